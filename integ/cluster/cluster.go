@@ -1,0 +1,131 @@
+// Package cluster provides the Kubernetes cluster that the integration tests and the demo run on.
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/integ/image"
+	"github.com/flinkoperator/flinkoperator/integ/internal/host"
+)
+
+// DataPath is the folder on the node that pods mount by hostPath.
+const DataPath = "/var/tmp/flinkoperator-data"
+
+// provider is the part of a cluster that differs between kinds of cluster.
+type provider interface {
+	// start leaves a kubeconfig in the state folder.
+	start(ctx context.Context) error
+	running(ctx context.Context) bool
+	load(ctx context.Context, archive string) error
+	stop(ctx context.Context) error
+	kubectl(ctx context.Context) (string, error)
+	flinkSource() image.FlinkSource
+}
+
+// Cluster is a cluster that may or may not be running. It outlives the process that starts it.
+type Cluster struct {
+	name     string
+	state    stateDir
+	provider provider
+}
+
+// stateDir holds all that is known of one running cluster.
+type stateDir string
+
+func (s stateDir) path(parts ...string) string {
+	return filepath.Join(append([]string{string(s)}, parts...)...)
+}
+
+func (s stateDir) kubeconfig() string { return s.path("kubeconfig") }
+
+// FromEnvironment returns the cluster that INTEG_CLUSTER names, or the one that suits this machine.
+func FromEnvironment(ctx context.Context) (*Cluster, error) {
+	if name := os.Getenv("INTEG_CLUSTER"); name != "" {
+		return Named(name)
+	}
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	if _, err := host.Run(ctx, "docker", "info"); err == nil {
+		return Named("kind")
+	}
+	return Named("local")
+}
+
+// Named returns a provider's cluster: kind, local, existing, or api for an API server without a node.
+func Named(name string) (*Cluster, error) {
+	state := stateDir(fmt.Sprintf("/var/tmp/flinkoperator-%d/%s", os.Getuid(), name))
+	cluster := &Cluster{name: name, state: state}
+	var err error
+	switch name {
+	case "kind":
+		cluster.provider = newKind(state)
+	case "local", "api":
+		cluster.provider, err = newLocal(state, name == "api")
+	case "existing":
+		cluster.provider = existing{state}
+	default:
+		err = fmt.Errorf("unknown cluster provider %q: want kind, local, existing or api", name)
+	}
+	return cluster, err
+}
+
+// Up starts the cluster unless it is running, and reports whether it did.
+func (c *Cluster) Up(ctx context.Context) (started bool, err error) {
+	if c.Running(ctx) {
+		return false, nil
+	}
+	if err := c.Down(ctx); err != nil {
+		return false, err
+	}
+	if err := os.MkdirAll(c.state.path("loaded"), 0o700); err != nil {
+		return false, err
+	}
+	log.Printf("starting the %s cluster", c.name)
+	if err := c.provider.start(ctx); err != nil {
+		// The state folder stays, for its logs.
+		err = errors.Join(err, c.provider.stop(context.WithoutCancel(ctx)))
+		return false, fmt.Errorf("no %s cluster (docs/development.md lists what each provider needs): %w", c.name, err)
+	}
+	return true, os.WriteFile(c.state.path("up"), nil, 0o600)
+}
+
+// Running reports whether Up has succeeded and the cluster is still there.
+func (c *Cluster) Running(ctx context.Context) bool {
+	return host.Exists(c.state.path("up")) && c.provider.running(ctx)
+}
+
+// Down removes the cluster, if there is one. An existing cluster is only forgotten.
+func (c *Cluster) Down(ctx context.Context) error {
+	if err := c.provider.stop(ctx); err != nil {
+		return err
+	}
+	return os.RemoveAll(string(c.state))
+}
+
+// Kubeconfig returns the path of the cluster's own kubeconfig file.
+func (c *Cluster) Kubeconfig() string { return c.state.kubeconfig() }
+
+// Kubectl returns the path of a kubectl that suits the cluster.
+func (c *Cluster) Kubectl(ctx context.Context) (string, error) { return c.provider.kubectl(ctx) }
+
+// FlinkSource says where images for this cluster get Flink from.
+func (c *Cluster) FlinkSource() image.FlinkSource { return c.provider.flinkSource() }
+
+// Load puts an image on the node, unless the same build is there already.
+func (c *Cluster) Load(ctx context.Context, archive image.Archive) error {
+	marker := c.state.path("loaded", archive.Name)
+	if loaded, err := os.ReadFile(marker); err == nil && string(loaded) == archive.Path {
+		return nil
+	}
+	log.Printf("loading %s", archive.Name)
+	if err := c.provider.load(ctx, archive.Path); err != nil {
+		return fmt.Errorf("loading %s: %w", archive.Name, err)
+	}
+	return os.WriteFile(marker, []byte(archive.Path), 0o600)
+}

@@ -1,0 +1,106 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/flinkoperator/flinkoperator/integ/internal/host"
+)
+
+// kubeletSysctls are host-wide values that the kubelet insists on.
+var kubeletSysctls = map[string]string{
+	"vm/overcommit_memory":      "1",
+	"vm/panic_on_oom":           "0",
+	"kernel/panic":              "10",
+	"kernel/panic_on_oops":      "1",
+	"kernel/keys/root_maxkeys":  "1000000",
+	"kernel/keys/root_maxbytes": "25000000",
+}
+
+// isolateNetwork gives the node an address and a default route that leads nowhere.
+func isolateNetwork(ctx context.Context) error {
+	for _, command := range []string{
+		"link set lo up",
+		"link add node0 type veth peer name node1",
+		"addr add " + nodeIP + "/24 dev node0",
+		"link set node0 up",
+		"link set node1 up",
+		"route add default dev node0",
+	} {
+		if _, err := host.Run(ctx, "ip", strings.Fields(command)...); err != nil {
+			return err
+		}
+	}
+	return errors.Join(unix.Sethostname([]byte("node")), os.WriteFile("/proc/sys/net/ipv4/ip_forward", []byte("1"), 0o644))
+}
+
+// isolateKubelet gives the node a private view of all that the kubelet writes outside its own folder.
+func isolateKubelet() error {
+	if err := mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
+		return err
+	}
+	if err := errors.Join(mount("proc", "/proc", "proc", 0, ""), mount("sysfs", "/sys", "sysfs", 0, "")); err != nil {
+		return err
+	}
+	// Before /run is covered, because resolv.conf may be a link into it.
+	if err := mount("resolver", "/etc/resolv.conf", "", unix.MS_BIND, ""); err != nil {
+		return err
+	}
+	for _, dir := range []string{"/sys/fs/cgroup", "/run", "/var/lib/cni", "/var/lib/kubelet", "/var/log/containers"} {
+		if err := errors.Join(os.MkdirAll(dir, 0o755), mount("tmpfs", dir, "tmpfs", 0, "")); err != nil {
+			return err
+		}
+	}
+	if err := mountCgroups(); err != nil {
+		return err
+	}
+	// The kubelet reads files of its own, so the host keeps its settings.
+	for key, value := range kubeletSysctls {
+		standIn := "sysctl-" + filepath.Base(key)
+		if err := errors.Join(os.WriteFile(standIn, []byte(value+"\n"), 0o644), mount(standIn, "/proc/sys/"+key, "", unix.MS_BIND, "")); err != nil {
+			return err
+		}
+	}
+	return mount("", "/", "", unix.MS_REC|unix.MS_SHARED, "")
+}
+
+// mountCgroups mounts each v1 hierarchy, with the cgroup that kubelet.yaml names as its root.
+func mountCgroups() error {
+	memberships, err := os.ReadFile("/proc/self/cgroup")
+	if err != nil {
+		return err
+	}
+	for _, membership := range strings.Fields(string(memberships)) {
+		controllers := strings.Split(membership, ":")[1]
+		if controllers == "" {
+			continue
+		}
+		name, named := strings.CutPrefix(controllers, "name=")
+		if named {
+			controllers = "none," + controllers
+		}
+		dir := filepath.Join("/sys/fs/cgroup", name)
+		if err := errors.Join(os.Mkdir(dir, 0o755), mount("cgroup", dir, "cgroup", 0, controllers)); err != nil {
+			return err
+		}
+		if err := os.MkdirAll(filepath.Join(dir, "flinkoperator"), 0o755); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func mount(source, target, filesystem string, flags uintptr, options string) error {
+	if err := unix.Mount(source, target, filesystem, flags, options); err != nil {
+		return fmt.Errorf("mounting %s: %w", target, err)
+	}
+	return nil
+}
