@@ -1,0 +1,30 @@
+name: test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    # This runner brings Docker, kubectl and a JDK.
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+          cache-dependency-path: "**/go.sum"
+      - run: make test
+        env:
+          INTEG_CLUSTER: kind
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: artifacts
+          path: integ/artifacts
+          if-no-files-found: ignore
