@@ -1,0 +1,58 @@
+package v1beta1
+
+// The condition types, as kstatus defines them.
+const (
+	// ConditionReady is true while the spec's job runs with all its tasks, or has completed.
+	ConditionReady = "Ready"
+	// ConditionReconciling is true while the operator or Flink is working towards that.
+	ConditionReconciling = "Reconciling"
+	// ConditionStalled is true when it will not happen without someone's help.
+	ConditionStalled = "Stalled"
+)
+
+// Reason is the reason of a condition. Each has an entry in docs/troubleshooting.md.
+type Reason string
+
+// Reasons of an application that is where it should be.
+const (
+	ReasonJobRunning   Reason = "JobRunning"
+	ReasonJobCompleted Reason = "JobCompleted"
+)
+
+// Reasons that name an ordinary wait.
+const (
+	ReasonCreatingCluster      Reason = "CreatingCluster"
+	ReasonWaitingForCluster    Reason = "WaitingForCluster"
+	ReasonRunningPreflight     Reason = "RunningPreflight"
+	ReasonTakingSavepoint      Reason = "TakingSavepoint"
+	ReasonFencingJob           Reason = "FencingJob"
+	ReasonLookingForState      Reason = "LookingForState"
+	ReasonSubmittingJob        Reason = "SubmittingJob"
+	ReasonWaitingForTasks      Reason = "WaitingForTasks"
+	ReasonWaitingForCheckpoint Reason = "WaitingForCheckpoint"
+)
+
+// Reasons that name something wrong.
+const (
+	ReasonInvalidSpec           Reason = "InvalidSpec"
+	ReasonForeignStatus         Reason = "ForeignStatus"
+	ReasonRevisionMissing       Reason = "RevisionMissing"
+	ReasonCreateClusterFailed   Reason = "CreateClusterFailed"
+	ReasonPodsRefused           Reason = "PodsRefused"
+	ReasonUnschedulable         Reason = "Unschedulable"
+	ReasonImagePullFailed       Reason = "ImagePullFailed"
+	ReasonContainerFailed       Reason = "ContainerFailed"
+	ReasonJobManagerUnreachable Reason = "JobManagerUnreachable"
+	ReasonProgramFailed         Reason = "ProgramFailed"
+	ReasonStateIncompatible     Reason = "StateIncompatible"
+	ReasonStateUnreadable       Reason = "StateUnreadable"
+	ReasonNoRestorePoint        Reason = "NoRestorePoint"
+	ReasonSavepointFailed       Reason = "SavepointFailed"
+	ReasonSubmissionFailed      Reason = "JobSubmissionFailed"
+	ReasonJobFailing            Reason = "JobFailing"
+	ReasonJobFailed             Reason = "JobFailed"
+	ReasonJobCancelled          Reason = "JobCancelled"
+	ReasonJobLost               Reason = "JobLost"
+	ReasonForceRollback         Reason = "ForceRollback"
+	ReasonInternalError         Reason = "InternalError"
+)

@@ -1,0 +1,57 @@
+package v1beta1
+
+import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+)
+
+// WithDefaults returns a copy of the spec with every default filled in. Stored specs are never defaulted.
+func (s *FlinkApplicationSpec) WithDefaults() *FlinkApplicationSpec {
+	spec := s.DeepCopy()
+	spec.ImagePullPolicy = cmp.Or(spec.ImagePullPolicy, corev1.PullIfNotPresent)
+	spec.SavepointPath = cmp.Or(spec.SavepointPath, spec.SavepointInfo.SavepointLocation)
+	spec.Preflight = cmp.Or(spec.Preflight, PreflightFull)
+	spec.DeleteMode = cmp.Or(spec.DeleteMode, DeleteModeSavepoint)
+	if spec.HighAvailability != nil {
+		spec.ServiceAccountName = cmp.Or(spec.ServiceAccountName, "flink")
+	}
+	setDefault(&spec.RPCPort, 6123)
+	setDefault(&spec.QueryPort, 6124)
+	setDefault(&spec.BlobPort, 6125)
+	setDefault(&spec.UIPort, 8081)
+	setDefault(&spec.MetricsQueryPort, 50101)
+	setDefault(&spec.JobManagerConfig.Replicas, 1)
+	setDefault(&spec.TaskManagerConfig.TaskSlots, 16)
+	// Small CPU requests let the defaults fit a small cluster. Flink refuses a TaskManager of 1Gi.
+	spec.JobManagerConfig.setDefaults("3Gi", "250m", "4")
+	spec.TaskManagerConfig.setDefaults("2Gi", "500m", "2")
+	return spec
+}
+
+func (r *RoleConfig) setDefaults(memory, cpuRequest, cpuLimit string) {
+	setDefault(&r.SystemMemoryFraction, 0.2)
+	setDefault(&r.Resources, corev1.ResourceRequirements{})
+	resources := r.Resources
+	if len(resources.Requests)+len(resources.Limits) == 0 {
+		resources.Requests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpuRequest)}
+		resources.Limits = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpuLimit), corev1.ResourceMemory: resource.MustParse(memory)}
+	}
+	if !resources.Requests.Memory().IsZero() {
+		return
+	}
+	if resources.Requests == nil {
+		resources.Requests = corev1.ResourceList{}
+	}
+	resources.Requests[corev1.ResourceMemory] = resource.MustParse(memory)
+	if limit := resources.Limits.Memory(); !limit.IsZero() {
+		resources.Requests[corev1.ResourceMemory] = *limit
+	}
+}
+
+func setDefault[T any](field **T, value T) {
+	if *field == nil {
+		*field = &value
+	}
+}

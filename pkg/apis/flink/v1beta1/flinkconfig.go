@@ -1,0 +1,124 @@
+package v1beta1
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// FlinkConfig holds Flink's settings as they were written.
+type FlinkConfig map[string]json.RawMessage
+
+// A key has to survive as the left side of both `key: value` and `-D key=value`.
+var settingKey = regexp.MustCompile(`^[^\s:=#'"]+$`)
+
+// Settings returns the settings as flat keys and text. It leaves out what Validate refuses.
+func (c FlinkConfig) Settings() map[string]string {
+	settings, _ := c.flatten(nil)
+	return settings
+}
+
+func (c FlinkConfig) flatten(path *field.Path) (map[string]string, field.ErrorList) {
+	settings := map[string]string{}
+	var errs field.ErrorList
+	var add func(key string, value any)
+	add = func(key string, value any) {
+		if nested, ok := value.(map[string]any); ok {
+			for _, child := range slices.Sorted(maps.Keys(nested)) {
+				add(key+"."+child, nested[child])
+			}
+			return
+		}
+		text, ok := settingText(value)
+		earlier, repeated := settings[key]
+		switch {
+		case value == nil:
+		case !settingKey.MatchString(key):
+			errs = append(errs, field.Forbidden(path.Key(key), "a key cannot hold white space, quotes, ':', '=' or '#'; write `key: value`"))
+		case !ok:
+			errs = append(errs, field.Forbidden(path.Key(key), "a list can hold only text, numbers and booleans; write the value as text"))
+		case repeated && earlier != text:
+			errs = append(errs, field.Forbidden(path.Key(key), "it is set twice, flat and nested, with different values; remove one"))
+		default:
+			settings[key] = text
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(c)) {
+		decoder := json.NewDecoder(bytes.NewReader(c[key]))
+		decoder.UseNumber()
+		var value any
+		if err := decoder.Decode(&value); err != nil {
+			errs = append(errs, field.Forbidden(path.Key(key), "the value is not JSON"))
+		}
+		add(key, value)
+	}
+	return settings, errs
+}
+
+func settingText(value any) (string, bool) {
+	switch value := value.(type) {
+	case string:
+		// Flink trims values too, and a YAML block ends in a newline that nobody means.
+		return strings.TrimSpace(value), true
+	case bool:
+		return strconv.FormatBool(value), true
+	case json.Number:
+		if number, err := value.Float64(); err == nil && strings.ContainsAny(value.String(), "eE") {
+			return strconv.FormatFloat(number, 'f', -1, 64), true
+		}
+		return value.String(), true
+	case []any:
+		items := make([]string, len(value))
+		for i, item := range value {
+			text, ok := settingText(item)
+			if _, nested := item.([]any); nested || !ok {
+				return "", false
+			}
+			if strings.ContainsAny(text, `;'"`) {
+				text = "'" + strings.ReplaceAll(text, "'", "''") + "'"
+			}
+			items[i] = text
+		}
+		return strings.Join(items, ";"), true
+	}
+	return "", false
+}
+
+// JVMOptions splits the value of an `env.java.*opts*` setting as a shell would, removing quotes and backslashes.
+func JVMOptions(value string) []string {
+	// Flink's scripts drop one pair of quotes around the whole value.
+	if len(value) > 1 && value[0] == '"' && strings.Index(value[1:], `"`) == len(value)-2 {
+		value = value[1 : len(value)-1]
+	}
+	options := shellWord.FindAllString(value, -1)
+	for i, word := range options {
+		options[i] = shellQuoted.ReplaceAllString(word, "$1$2$3")
+	}
+	return options
+}
+
+var (
+	shellQuoted = regexp.MustCompile(`"([^"]*)"|'([^']*)'|\\(.)`)
+	shellWord   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\\.|\S)+`)
+)
+
+// IsJVMOptionsKey reports whether Flink's start scripts read the setting as options of the JVM.
+func IsJVMOptionsKey(key string) bool {
+	return strings.HasPrefix(key, "env.java.opts") || strings.HasPrefix(key, "env.java.default-opts")
+}
+
+// HighAvailabilityEnabled reports whether Flink's settings turn high availability on, in any spelling Flink accepts.
+func HighAvailabilityEnabled(settings map[string]string) bool {
+	for _, key := range []string{"high-availability.type", "high-availability", "recovery.mode"} {
+		if mode := strings.ToLower(settings[key]); mode != "" {
+			return mode != "none" && mode != "standalone"
+		}
+	}
+	return false
+}

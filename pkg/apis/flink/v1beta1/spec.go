@@ -1,0 +1,198 @@
+package v1beta1
+
+import corev1 "k8s.io/api/core/v1"
+
+// FlinkApplicationSpec describes a job and its cluster.
+type FlinkApplicationSpec struct {
+	// Image of the JobManager and the TaskManagers. It must contain the job's jar.
+	// +kubebuilder:validation:MinLength=1
+	Image string `json:"image"`
+	// When to pull the image. Default: `IfNotPresent`.
+	// +kubebuilder:validation:Enum=Always;Never;IfNotPresent
+	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
+	// Secrets for pulling the image.
+	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
+	// ServiceAccount of all pods. Default: the namespace's own, or `flink` with `highAvailability`.
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+	// Security context of all pods.
+	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
+	// Volumes of all pods.
+	Volumes []corev1.Volume `json:"volumes,omitempty"`
+	// Where Flink's containers mount the volumes.
+	VolumeMounts []corev1.VolumeMount `json:"volumeMounts,omitempty"`
+
+	// The image's Flink version, in quotes, such as `"1.20"`. A warning follows when the JobManager reports another.
+	FlinkVersion string `json:"flinkVersion,omitempty"`
+	// Flink's settings. Values are text, numbers or booleans; nested maps become dotted keys, and lists are joined with `;`.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
+	FlinkConfig FlinkConfig `json:"flinkConfig,omitempty"`
+	// The JobManager's pods.
+	JobManagerConfig JobManagerConfig `json:"jobManagerConfig,omitzero,omitempty"`
+	// The TaskManagers' pods.
+	TaskManagerConfig TaskManagerConfig `json:"taskManagerConfig,omitzero,omitempty"`
+	// Sets up Flink's Kubernetes high availability, so that Flink itself recovers from the loss of a JobManager.
+	HighAvailability *HighAvailability `json:"highAvailability,omitempty"`
+
+	// Name of the job's jar, which the image holds in `<web.upload.dir>/flink-web-upload/`.
+	// +kubebuilder:validation:MinLength=1
+	JarName string `json:"jarName"`
+	// The job's main class.
+	// +kubebuilder:validation:MinLength=1
+	EntryClass string `json:"entryClass"`
+	// The job's arguments, split at white space. Quotes keep an argument together.
+	ProgramArgs string `json:"programArgs,omitempty"`
+	// The job's parallelism. The cluster gets `parallelism / taskSlots` TaskManagers, rounded up.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=32768
+	Parallelism int32 `json:"parallelism"`
+	// Any new value redeploys the job, with its state.
+	RestartNonce string `json:"restartNonce,omitempty"`
+
+	// Savepoint or checkpoint to start from. It counts on the first deploy only.
+	SavepointPath string `json:"savepointPath,omitempty"`
+	// Deprecated: use `savepointPath`.
+	SavepointInfo SavepointInfo `json:"savepointInfo,omitzero,omitempty"`
+	// Lets the job drop state for which it has no operator.
+	AllowNonRestoredState bool `json:"allowNonRestoredState,omitempty"`
+	// Updates take no savepoint, and the new job starts with no state. Recovery and deletion still keep state.
+	SavepointDisabled bool `json:"savepointDisabled,omitempty"`
+	// Age of the oldest checkpoint that a job may start from. Default: no limit.
+	// +kubebuilder:validation:Minimum=1
+	MaxCheckpointRestoreAgeSeconds *int32 `json:"maxCheckpointRestoreAgeSeconds,omitempty"`
+	// Starts the job with no state when there is neither a savepoint nor a usable checkpoint.
+	FallbackWithoutState bool `json:"fallbackWithoutState,omitempty"`
+	// What is checked before the old job is stopped. `Full` (default) also runs the new job's `main()`, `Storage` runs no user code, and `None` checks nothing.
+	Preflight PreflightMode `json:"preflight,omitempty"`
+	// Abandons the update in progress, and every later one until it is cleared.
+	ForceRollback bool `json:"forceRollback,omitempty"`
+	// What deletion does with the job: `Savepoint` (default), `SavepointRequired`, `ForceCancel` or `None`. It can be changed during a deletion.
+	DeleteMode DeleteMode `json:"deleteMode,omitempty"`
+
+	// `Dual` (default) starts the new cluster while the old job runs. `BlueGreen` is not supported, and is refused.
+	DeploymentMode DeploymentMode `json:"deploymentMode,omitempty"`
+	// `NewCluster` (default) treats a change of parallelism as any other update. `InPlace` is not supported, and is refused.
+	ScaleMode ScaleMode `json:"scaleMode,omitempty"`
+	// Belongs to `BlueGreen`, and is refused.
+	TearDownVersionHash string `json:"tearDownVersionHash,omitempty"`
+
+	// The JobManager's RPC port. Default: 6123.
+	RPCPort *Port `json:"rpcPort,omitempty"`
+	// The queryable state port. Default: 6124.
+	QueryPort *Port `json:"queryPort,omitempty"`
+	// The blob server's port. Default: 6125.
+	BlobPort *Port `json:"blobPort,omitempty"`
+	// The port of Flink's REST API and UI. Default: 8081.
+	UIPort *Port `json:"uiPort,omitempty"`
+	// The port of Flink's internal metrics query service. Default: 50101.
+	MetricsQueryPort *Port `json:"metricsQueryPort,omitempty"`
+}
+
+// RoleConfig is what can be set for the JobManager and for the TaskManagers alike.
+type RoleConfig struct {
+	// Resources of Flink's container. Flink's process size follows the memory request.
+	// Default: 3Gi and 250m to 4 CPUs for the JobManager, 2Gi and 500m to 2 CPUs for a TaskManager.
+	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
+	// Environment of Flink's container.
+	EnvConfig EnvironmentConfig `json:"envConfig,omitzero,omitempty"`
+	// Share of the memory request that is kept out of Flink's process size. Default: 0.2.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1
+	SystemMemoryFraction *float64 `json:"systemMemoryFraction,omitempty"`
+	// Belongs to Flink older than 1.11, and is refused: use `systemMemoryFraction`.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1
+	OffHeapMemoryFraction *float64 `json:"offHeapMemoryFraction,omitempty"`
+	// Labels that a node must have.
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+	// Taints that the pods tolerate.
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+	// Scheduling constraints of the pods.
+	Affinity *corev1.Affinity `json:"affinity,omitempty"`
+}
+
+// JobManagerConfig describes the JobManager's pods.
+type JobManagerConfig struct {
+	RoleConfig `json:",inline"`
+	// Number of JobManagers. More than one needs high availability. Default: 1.
+	// +kubebuilder:validation:Minimum=1
+	Replicas *int32 `json:"replicas,omitempty"`
+}
+
+// TaskManagerConfig describes the TaskManagers' pods.
+type TaskManagerConfig struct {
+	RoleConfig `json:",inline"`
+	// Slots of each TaskManager. Default: 16.
+	// +kubebuilder:validation:Minimum=1
+	TaskSlots *int32 `json:"taskSlots,omitempty"`
+}
+
+// EnvironmentConfig adds variables to Flink's container.
+type EnvironmentConfig struct {
+	// ConfigMaps and Secrets whose keys become variables.
+	EnvFrom []corev1.EnvFromSource `json:"envFrom,omitempty"`
+	// Variables, set after the operator's own.
+	Env []corev1.EnvVar `json:"env,omitempty"`
+}
+
+// HighAvailability sets up Flink's Kubernetes high availability.
+type HighAvailability struct {
+	// Durable directory in which Flink keeps what a new JobManager needs.
+	// +kubebuilder:validation:MinLength=1
+	StorageDir string `json:"storageDir"`
+}
+
+// SavepointInfo is the deprecated way to name a first restore point.
+type SavepointInfo struct {
+	// Used when `savepointPath` is empty.
+	SavepointLocation string `json:"savepointLocation,omitempty"`
+}
+
+// Port is a TCP port.
+// +kubebuilder:validation:Minimum=1
+// +kubebuilder:validation:Maximum=65535
+type Port int32
+
+// DeleteMode says what deletion does with the job.
+// +kubebuilder:validation:Enum="";Savepoint;SavepointRequired;ForceCancel;None
+type DeleteMode string
+
+// The delete modes. The empty one acts as DeleteModeSavepoint.
+const (
+	DeleteModeSavepoint         DeleteMode = "Savepoint"
+	DeleteModeSavepointRequired DeleteMode = "SavepointRequired"
+	DeleteModeForceCancel       DeleteMode = "ForceCancel"
+	DeleteModeNone              DeleteMode = "None"
+)
+
+// PreflightMode says what is checked before the old job is stopped.
+// +kubebuilder:validation:Enum="";Full;Storage;None
+type PreflightMode string
+
+// The pre-flight modes. The empty one acts as PreflightFull.
+const (
+	PreflightFull    PreflightMode = "Full"
+	PreflightStorage PreflightMode = "Storage"
+	PreflightNone    PreflightMode = "None"
+)
+
+// DeploymentMode says how an update replaces the cluster.
+// +kubebuilder:validation:Enum="";Dual;BlueGreen
+type DeploymentMode string
+
+// The deployment modes. The empty one acts as DeploymentModeDual.
+const (
+	DeploymentModeDual      DeploymentMode = "Dual"
+	DeploymentModeBlueGreen DeploymentMode = "BlueGreen"
+)
+
+// ScaleMode says how a change of parallelism is made.
+// +kubebuilder:validation:Enum="";NewCluster;InPlace
+type ScaleMode string
+
+// The scale modes. The empty one acts as ScaleModeNewCluster.
+const (
+	ScaleModeNewCluster ScaleMode = "NewCluster"
+	ScaleModeInPlace    ScaleMode = "InPlace"
+)

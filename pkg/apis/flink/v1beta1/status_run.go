@@ -1,0 +1,152 @@
+package v1beta1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Run is one job id on one cluster.
+// +kubebuilder:pruning:PreserveUnknownFields
+type Run struct {
+	// Hash of the spec that it runs. A ControllerRevision holds that spec.
+	Revision string `json:"revision,omitempty"`
+	// Id of its cluster.
+	Cluster string `json:"cluster,omitempty"`
+	// Flink's job id.
+	JobID string `json:"jobID,omitempty"`
+	// Digest of the labels and annotations that were last seen on the resource.
+	Metadata string `json:"metadata,omitempty"`
+	// Whether the cluster's objects have been seen. From then on its Deployments are never created again.
+	Created bool `json:"created,omitempty"`
+
+	// The submission, recorded before it is sent.
+	Submission *Submission `json:"submission,omitempty"`
+	// What the job started from, and why.
+	RestorePoint *RestorePoint `json:"restorePoint,omitempty"`
+	// Whether Flink has listed the job.
+	Seen bool `json:"seen,omitempty"`
+	// The job's own checkpoint setting: `Off`, `Retained` or `NotRetained`.
+	Checkpointing Checkpointing `json:"checkpointing,omitempty"`
+	// The directory that holds the job's `chk-N` directories.
+	CheckpointDirectory string `json:"checkpointDirectory,omitempty"`
+	// The last checkpoint seen. Nothing older is ever restored unasked.
+	LastCheckpoint *RestorePoint `json:"lastCheckpoint,omitempty"`
+	// The directory in which each attempt to stop the job has a directory of its own.
+	StopDirectory string `json:"stopDirectory,omitempty"`
+	// Number of attempts to stop the job.
+	Stops int32 `json:"stops,omitempty"`
+
+	// Set once the job is to end, or has ended.
+	Fence *Fence `json:"fence,omitempty"`
+	// Set when the job ended without the operator's doing. It is not started again unasked.
+	Ended *Failure `json:"ended,omitempty"`
+	// The newest state that the fenced job left.
+	FinalState *RestorePoint `json:"finalState,omitempty"`
+}
+
+// Submission names the JobManager that was asked to run a job. Only that process refuses the job id a second time.
+// +kubebuilder:pruning:PreserveUnknownFields
+type Submission struct {
+	// When it was recorded.
+	At metav1.Time `json:"at,omitzero,omitempty"`
+	// UID and restart count of each JobManager pod.
+	JobManager string `json:"jobManager,omitempty"`
+	// What identifies the JobManager's process. It is empty with standby JobManagers.
+	Process string `json:"process,omitempty"`
+	// Whether Flink itself recovers the job after the loss of a JobManager.
+	HighAvailability bool `json:"highAvailability,omitempty"`
+	// How long TaskManagers go on without their JobManager.
+	HeartbeatTimeout metav1.Duration `json:"heartbeatTimeout,omitzero,omitempty"`
+}
+
+// Checkpointing is a job's own checkpoint setting.
+type Checkpointing string
+
+// The checkpoint settings. The empty one is unknown.
+const (
+	CheckpointingOff         Checkpointing = "Off"
+	CheckpointingRetained    Checkpointing = "Retained"
+	CheckpointingNotRetained Checkpointing = "NotRetained"
+)
+
+// RestorePoint is state that a job can start from.
+// +kubebuilder:pruning:PreserveUnknownFields
+type RestorePoint struct {
+	// Path of the savepoint or checkpoint. It is empty for a start with no state.
+	Path string `json:"path,omitempty"`
+	// Why it was chosen: `Savepoint`, `Checkpoint`, `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState` or `JobCompleted`.
+	Source RestoreSource `json:"source,omitempty"`
+	// Flink's checkpoint id, where it is known.
+	CheckpointID int64 `json:"checkpointID,omitempty"`
+	// When it was taken, where that is known.
+	TakenAt *metav1.Time `json:"takenAt,omitempty"`
+}
+
+// RestoreSource says why a restore point was chosen.
+type RestoreSource string
+
+// The sources of a restore point.
+const (
+	SourceSavepoint            RestoreSource = "Savepoint"
+	SourceCheckpoint           RestoreSource = "Checkpoint"
+	SourceSavepointPath        RestoreSource = "SavepointPath"
+	SourceFirstDeploy          RestoreSource = "FirstDeploy"
+	SourceSavepointDisabled    RestoreSource = "SavepointDisabled"
+	SourceFallbackWithoutState RestoreSource = "FallbackWithoutState"
+	SourceJobCompleted         RestoreSource = "JobCompleted"
+)
+
+// Fence is the work of making sure that a job can no longer write.
+// +kubebuilder:pruning:PreserveUnknownFields
+type Fence struct {
+	// When it began.
+	Since metav1.Time `json:"since,omitzero,omitempty"`
+	// Whether the cluster is being removed, since the job could not be seen to end.
+	RemovingCluster bool `json:"removingCluster,omitempty"`
+	// When the last JobManager pod was seen gone while TaskManager pods remained.
+	JobManagerGoneAt *metav1.Time `json:"jobManagerGoneAt,omitempty"`
+	// The terminal state in which the job was seen.
+	JobState string `json:"jobState,omitempty"`
+	// Whether the job can no longer write.
+	Done bool `json:"done,omitempty"`
+}
+
+// Handover is the routine that moves state from one run to the next.
+// +kubebuilder:pruning:PreserveUnknownFields
+type Handover struct {
+	// Why it began: `FirstDeploy`, `Update`, `Recovery`, `Rollback` or `Deletion`.
+	Cause HandoverCause `json:"cause,omitempty"`
+	// The stop with a savepoint that is in flight.
+	Stop *Stop `json:"stop,omitempty"`
+	// Attempts to stop the job that have failed.
+	FailedStops int32 `json:"failedStops,omitempty"`
+	// Runs that were lost or failed before they were confirmed.
+	FailedRuns int32 `json:"failedRuns,omitempty"`
+	// No stop or submission is tried again before this.
+	RetryAt *metav1.Time `json:"retryAt,omitempty"`
+	// The last failure.
+	LastFailure *Failure `json:"lastFailure,omitempty"`
+}
+
+// HandoverCause says why a handover began.
+type HandoverCause string
+
+// The causes of a handover.
+const (
+	CauseFirstDeploy HandoverCause = "FirstDeploy"
+	CauseUpdate      HandoverCause = "Update"
+	CauseRecovery    HandoverCause = "Recovery"
+	CauseRollback    HandoverCause = "Rollback"
+	CauseDeletion    HandoverCause = "Deletion"
+)
+
+// Stop is one attempt to stop a job with a savepoint, recorded before it is sent.
+// +kubebuilder:pruning:PreserveUnknownFields
+type Stop struct {
+	// Flink's trigger id.
+	TriggerID string `json:"triggerID,omitempty"`
+	// The target directory, which no other attempt uses.
+	Directory string `json:"directory,omitempty"`
+	// When it was recorded.
+	At metav1.Time `json:"at,omitzero,omitempty"`
+}
+
+// IsFenced reports whether the run's job can no longer write.
+func (r *Run) IsFenced() bool { return r.Fence != nil && r.Fence.Done }

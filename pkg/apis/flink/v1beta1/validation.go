@@ -1,0 +1,152 @@
+package v1beta1
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+const (
+	// A Service is named <application>-<8 digits>, and has 63 characters at most.
+	maxNameLength = 54
+	// The settings travel in one environment variable, which Linux caps at 128 KiB.
+	maxFlinkConfigBytes = 100 << 10
+)
+
+var (
+	applicationName = regexp.MustCompile(`^[a-z]([-a-z0-9]*[a-z0-9])?$`)
+	templateResidue = regexp.MustCompile(`[{}<>]`)
+	// The operator's settings would be displaced by a variable of the same name.
+	reservedVariables = []string{"FLINK_PROPERTIES", "OPERATOR_FLINK_CONFIG"}
+)
+
+// Validate returns what keeps the application from being deployed, beyond what the CRD's schema refuses.
+func (a *FlinkApplication) Validate() field.ErrorList {
+	path := field.NewPath("spec")
+	if a.SpecError != "" {
+		return field.ErrorList{field.Forbidden(path, "it cannot be decoded, so correct it: "+a.SpecError)}
+	}
+	var errs field.ErrorList
+	if len(a.Name) > maxNameLength || !applicationName.MatchString(a.Name) {
+		errs = append(errs, field.Invalid(field.NewPath("metadata", "name"), a.Name,
+			"use at most 54 lower-case letters, digits and hyphens, starting with a letter"))
+	}
+	spec := a.Spec.WithDefaults()
+	return slices.Concat(errs, spec.validateJob(path), spec.validateUnsupported(path), spec.validateFlinkConfig(path),
+		spec.validatePorts(path), spec.validateMounts(path),
+		spec.JobManagerConfig.validate(path.Child("jobManagerConfig")), spec.TaskManagerConfig.validate(path.Child("taskManagerConfig")))
+}
+
+func (s *FlinkApplicationSpec) validateJob(path *field.Path) (errs field.ErrorList) {
+	for _, name := range []struct{ field, value string }{{"image", s.Image}, {"jarName", s.JarName}, {"entryClass", s.EntryClass}} {
+		switch {
+		case name.value == "":
+			errs = append(errs, field.Required(path.Child(name.field), ""))
+		case templateResidue.MatchString(name.value):
+			errs = append(errs, field.Invalid(path.Child(name.field), name.value, "this looks like a template that was not filled in"))
+		}
+	}
+	if strings.Contains(s.JarName, "/") || s.JarName == "." || s.JarName == ".." {
+		errs = append(errs, field.Invalid(path.Child("jarName"), s.JarName, "give the name of a file in <web.upload.dir>/flink-web-upload/, not a path"))
+	}
+	if s.Parallelism < 1 {
+		errs = append(errs, field.Invalid(path.Child("parallelism"), s.Parallelism, "use 1 or more"))
+	}
+	if *s.TaskManagerConfig.TaskSlots < 1 {
+		errs = append(errs, field.Invalid(path.Child("taskManagerConfig", "taskSlots"), *s.TaskManagerConfig.TaskSlots, "use 1 or more"))
+	}
+	return errs
+}
+
+func (s *FlinkApplicationSpec) validateUnsupported(path *field.Path) (errs field.ErrorList) {
+	if s.DeploymentMode != "" && s.DeploymentMode != DeploymentModeDual {
+		errs = append(errs, field.NotSupported(path.Child("deploymentMode"), s.DeploymentMode, []DeploymentMode{DeploymentModeDual}))
+	}
+	if s.ScaleMode != "" && s.ScaleMode != ScaleModeNewCluster {
+		errs = append(errs, field.NotSupported(path.Child("scaleMode"), s.ScaleMode, []ScaleMode{ScaleModeNewCluster}))
+	}
+	if s.TearDownVersionHash != "" {
+		errs = append(errs, field.Forbidden(path.Child("tearDownVersionHash"), "BlueGreen is not supported; remove the field"))
+	}
+	return errs
+}
+
+// Values stay out of these messages, since they may be secret.
+func (s *FlinkApplicationSpec) validateFlinkConfig(specPath *field.Path) field.ErrorList {
+	path := specPath.Child("flinkConfig")
+	settings, errs := s.FlinkConfig.flatten(path)
+	size := 0
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		value := settings[key]
+		size += len(key) + len(value) + len(": \n")
+		hasSpace := func(option string) bool { return strings.ContainsFunc(option, unicode.IsSpace) }
+		switch {
+		case IsJVMOptionsKey(key) && slices.ContainsFunc(JVMOptions(value), hasSpace):
+			errs = append(errs, field.Forbidden(path.Key(key),
+				"Flink's start scripts split a JVM option at white space, even in quotes; move it to the variable JDK_JAVA_OPTIONS"))
+		case key == "security.ssl.rest.enabled" && strings.EqualFold(value, "true"):
+			errs = append(errs, field.Forbidden(path.Key(key), "the operator reaches Flink over plain HTTP; remove the setting"))
+		case key == "execution.checkpointing.create-subdir" && strings.EqualFold(value, "false"):
+			errs = append(errs, field.Forbidden(path.Key(key), "one job's checkpoints could not be told from another's; remove the setting"))
+		case s.HighAvailability != nil && slices.Contains([]string{"high-availability", "high-availability.type", "high-availability.storageDir"}, key):
+			errs = append(errs, field.Forbidden(path.Key(key), "spec.highAvailability sets this; remove one of the two"))
+		}
+	}
+	if size > maxFlinkConfigBytes {
+		errs = append(errs, field.TooLong(path, "", maxFlinkConfigBytes))
+	}
+	if replicas := *s.JobManagerConfig.Replicas; replicas > 1 && s.HighAvailability == nil && !HighAvailabilityEnabled(settings) {
+		errs = append(errs, field.Invalid(specPath.Child("jobManagerConfig", "replicas"), replicas, "standby JobManagers need spec.highAvailability"))
+	}
+	return errs
+}
+
+func (s *FlinkApplicationSpec) validatePorts(path *field.Path) (errs field.ErrorList) {
+	users := map[Port]string{}
+	for _, port := range []struct {
+		field  string
+		number Port
+	}{{"rpcPort", *s.RPCPort}, {"queryPort", *s.QueryPort}, {"blobPort", *s.BlobPort}, {"uiPort", *s.UIPort}, {"metricsQueryPort", *s.MetricsQueryPort}} {
+		if other, taken := users[port.number]; taken {
+			errs = append(errs, field.Invalid(path.Child(port.field), port.number, "spec."+other+" has the same number; give each port its own"))
+		}
+		users[port.number] = port.field
+	}
+	return errs
+}
+
+func (s *FlinkApplicationSpec) validateMounts(path *field.Path) (errs field.ErrorList) {
+	volumes := map[string]bool{}
+	for _, volume := range s.Volumes {
+		volumes[volume.Name] = true
+	}
+	for i, mount := range s.VolumeMounts {
+		if !volumes[mount.Name] {
+			errs = append(errs, field.Invalid(path.Child("volumeMounts").Index(i).Child("name"), mount.Name, "add a volume of this name to spec.volumes"))
+		}
+	}
+	return errs
+}
+
+func (r *RoleConfig) validate(path *field.Path) (errs field.ErrorList) {
+	if r.OffHeapMemoryFraction != nil {
+		errs = append(errs, field.Forbidden(path.Child("offHeapMemoryFraction"), "it belongs to Flink older than 1.11; use systemMemoryFraction"))
+	}
+	if fraction := *r.SystemMemoryFraction; fraction < 0 || fraction >= 1 {
+		errs = append(errs, field.Invalid(path.Child("systemMemoryFraction"), fraction, "use 0 or more, and less than 1"))
+	}
+	// 2048m is two bytes to Kubernetes, and two gigabytes to Flink.
+	if memory := r.Resources.Requests.Memory(); memory.Value() < 1<<20 {
+		errs = append(errs, field.Invalid(path.Child("resources", "requests", "memory"), memory.String(), "this is less than a megabyte; use Mi or Gi"))
+	}
+	for i, variable := range r.EnvConfig.Env {
+		if slices.Contains(reservedVariables, variable.Name) {
+			errs = append(errs, field.Invalid(path.Child("envConfig", "env").Index(i).Child("name"), variable.Name, "the operator sets this; move its settings to spec.flinkConfig"))
+		}
+	}
+	return errs
+}
