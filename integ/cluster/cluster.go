@@ -80,19 +80,26 @@ func (c *Cluster) Up(ctx context.Context) (started bool, err error) {
 	if c.Running(ctx) {
 		return false, nil
 	}
+	if err := c.replace(ctx); err != nil {
+		return false, fmt.Errorf("no %s cluster (docs/development.md lists what each provider needs): %w", c.name, err)
+	}
+	return true, nil
+}
+
+// replace starts a cluster in place of whatever an earlier one left.
+func (c *Cluster) replace(ctx context.Context) error {
 	if err := c.Down(ctx); err != nil {
-		return false, err
+		return err
 	}
 	if err := os.MkdirAll(c.state.path("loaded"), 0o700); err != nil {
-		return false, err
+		return err
 	}
 	log.Printf("starting the %s cluster", c.name)
 	if err := c.provider.start(ctx); err != nil {
 		// The state folder stays, for its logs.
-		err = errors.Join(err, c.provider.stop(context.WithoutCancel(ctx)))
-		return false, fmt.Errorf("no %s cluster (docs/development.md lists what each provider needs): %w", c.name, err)
+		return errors.Join(err, c.provider.stop(context.WithoutCancel(ctx)))
 	}
-	return true, os.WriteFile(c.state.path("up"), nil, 0o600)
+	return os.WriteFile(c.state.path("up"), nil, 0o600)
 }
 
 // Running reports whether Up has succeeded and the cluster is still there.
