@@ -1,0 +1,57 @@
+package flink
+
+import "context"
+
+// API is one JobManager. An error is a *Refusal if Flink itself said no; any other leaves the effect unknown.
+type API interface {
+	Overview(ctx context.Context) (Overview, error)
+	Settings(ctx context.Context) (Settings, error)
+	Jobs(ctx context.Context) ([]Job, error)
+	Checkpoints(ctx context.Context, jobID string) (Checkpoints, error)
+	CheckpointConfig(ctx context.Context, jobID string) (CheckpointConfig, error)
+	Failures(ctx context.Context, jobID string) (Failures, error)
+	StopStatus(ctx context.Context, jobID, triggerID string) (StopStatus, error)
+
+	// Submit runs the program as the given job. Finding that job id in use is no error.
+	Submit(ctx context.Context, jobID string, program Program, restorePath string) error
+	Stop(ctx context.Context, jobID, triggerID, directory string) error
+	Cancel(ctx context.Context, jobID string) error
+	TriggerCheckpoint(ctx context.Context, jobID string) error
+
+	// Newest returns the checkpoint or savepoint with the highest id under the directories, or nil if there is none.
+	Newest(ctx context.Context, directories []string) (*Checkpoint, error)
+	// Mark leaves a marker in the directory or, unless keep is set, only shows that it could.
+	Mark(ctx context.Context, directory string, keep bool) error
+	// Marked reports whether the directory holds a marker.
+	Marked(ctx context.Context, directory string) (bool, error)
+	// Check runs the program's main() without submitting it, and compares the job with the newest state under the directories.
+	Check(ctx context.Context, program Program, directories []string) (Verdict, error)
+}
+
+// Program is a job's code and how to call it.
+type Program struct {
+	JarName               string
+	EntryClass            string
+	Arguments             []string
+	Parallelism           int32
+	AllowNonRestoredState bool
+}
+
+// Verdict is the result of checking a program. With no field set, it passed.
+type Verdict struct {
+	// Broken says why the jar, the class or main() does not work.
+	Broken string
+	// Misfit says why the program cannot restore the state.
+	Misfit string
+	// Inconclusive says why the state could not be compared.
+	Inconclusive string
+}
+
+// Refusal is an error that Flink itself answered.
+type Refusal struct {
+	Status int
+	// Cause is the root cause, shortened.
+	Cause string
+}
+
+func (r *Refusal) Error() string { return r.Cause }

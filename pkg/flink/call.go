@@ -1,0 +1,111 @@
+package flink
+
+import (
+	"context"
+	"errors"
+)
+
+// Call is a request to a JobManager, as plain data.
+type Call interface {
+	// Do makes the request.
+	Do(ctx context.Context, api API) (Result, error)
+}
+
+// Result holds what a call returned, in the field that its type names.
+type Result struct {
+	Newest  *Checkpoint
+	Marked  bool
+	Verdict Verdict
+}
+
+// ErrOtherProcess means that a submission was not sent, because the JobManager is no longer the one that was recorded.
+var ErrOtherProcess = errors.New("the JobManager has restarted")
+
+// Submit runs a program.
+type Submit struct {
+	JobID       string
+	Program     Program
+	RestorePath string
+	// Process, if set, is the only JobManager process that may be asked. Another would accept the job id a second time.
+	Process string
+}
+
+// Do implements Call.
+func (c Submit) Do(ctx context.Context, api API) (Result, error) {
+	if c.Process != "" {
+		settings, err := api.Settings(ctx)
+		if err != nil {
+			// Not wrapped: a refusal of this request is no refusal of the job.
+			return Result{}, errors.New(err.Error())
+		}
+		if settings.Process != c.Process {
+			return Result{}, ErrOtherProcess
+		}
+	}
+	return Result{}, api.Submit(ctx, c.JobID, c.Program, c.RestorePath)
+}
+
+// Stop stops a job with a savepoint.
+type Stop struct{ JobID, TriggerID, Directory string }
+
+// Do implements Call.
+func (c Stop) Do(ctx context.Context, api API) (Result, error) {
+	return Result{}, api.Stop(ctx, c.JobID, c.TriggerID, c.Directory)
+}
+
+// Cancel cancels a job.
+type Cancel struct{ JobID string }
+
+// Do implements Call.
+func (c Cancel) Do(ctx context.Context, api API) (Result, error) {
+	return Result{}, api.Cancel(ctx, c.JobID)
+}
+
+// TriggerCheckpoint asks for a checkpoint ahead of its time.
+type TriggerCheckpoint struct{ JobID string }
+
+// Do implements Call.
+func (c TriggerCheckpoint) Do(ctx context.Context, api API) (Result, error) {
+	return Result{}, api.TriggerCheckpoint(ctx, c.JobID)
+}
+
+// Look finds the newest state under some directories.
+type Look struct{ Directories []string }
+
+// Do implements Call.
+func (c Look) Do(ctx context.Context, api API) (Result, error) {
+	newest, err := api.Newest(ctx, c.Directories)
+	return Result{Newest: newest}, err
+}
+
+// Mark writes a marker into a directory.
+type Mark struct {
+	Directory string
+	Keep      bool
+}
+
+// Do implements Call.
+func (c Mark) Do(ctx context.Context, api API) (Result, error) {
+	return Result{}, api.Mark(ctx, c.Directory, c.Keep)
+}
+
+// FindMark looks for a marker that another cluster wrote.
+type FindMark struct{ Directory string }
+
+// Do implements Call.
+func (c FindMark) Do(ctx context.Context, api API) (Result, error) {
+	marked, err := api.Marked(ctx, c.Directory)
+	return Result{Marked: marked}, err
+}
+
+// Check tries a program against the newest state under some directories.
+type Check struct {
+	Program     Program
+	Directories []string
+}
+
+// Do implements Call.
+func (c Check) Do(ctx context.Context, api API) (Result, error) {
+	verdict, err := api.Check(ctx, c.Program, c.Directories)
+	return Result{Verdict: verdict}, err
+}

@@ -1,0 +1,80 @@
+package monitor
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+// ask polls a cluster once, and returns the View that follows the given one.
+func ask(ctx context.Context, api flink.API, watch flink.Watch, before flink.View, now time.Time) (flink.View, error) {
+	view := flink.View{AskedAt: now, JobID: watch.JobID, Overview: before.Overview, Settings: before.Settings}
+	if before.JobID == watch.JobID {
+		view.Checkpoints, view.CheckpointConfig, view.Failures = before.Checkpoints, before.CheckpointConfig, before.Failures
+	} else {
+		before.Job, before.MissingSince = nil, time.Time{}
+	}
+
+	// The stop comes first, so that the job is seen no earlier than the stop's result.
+	if watch.TriggerID != "" {
+		stop, err := api.StopStatus(ctx, watch.JobID, watch.TriggerID)
+		if err != nil {
+			return view, err
+		}
+		view.Stop = &stop
+	}
+	if watch.JobID != "" {
+		jobs, err := api.Jobs(ctx)
+		if err != nil {
+			return view, err
+		}
+		if i := slices.IndexFunc(jobs, func(job flink.Job) bool { return job.ID == watch.JobID }); i >= 0 {
+			view.Job = new(jobs[i])
+		} else if view.MissingSince = before.MissingSince; view.MissingSince.IsZero() || before.Error != "" {
+			view.MissingSince = now
+		}
+	}
+	if watch.Pace != flink.Urgent || view.Overview == nil {
+		overview, err := api.Overview(ctx)
+		if err != nil {
+			return view, err
+		}
+		view.Overview = &overview
+	}
+	// A cluster with no job may be about to get one, which is recorded with the process that it goes to.
+	if watch.JobID == "" || view.Settings == nil {
+		settings, err := api.Settings(ctx)
+		if err != nil {
+			return view, err
+		}
+		view.Settings = &settings
+	}
+
+	stopped := view.Stop != nil && view.Stop.State == flink.StopCompleted
+	if view.Job != nil && !stopped && (watch.Pace != flink.Urgent || view.Job.State.Terminal()) {
+		askDetails(ctx, api, watch, before.Job, &view)
+	}
+	return view, nil
+}
+
+// askDetails leaves a detail as it was when it cannot be had: Flink refuses some while a job initialises.
+func askDetails(ctx context.Context, api flink.API, watch flink.Watch, before *flink.Job, view *flink.View) {
+	job, known := view.Job, view.Checkpoints
+	if checkpoints, err := api.Checkpoints(ctx, job.ID); err == nil {
+		view.Checkpoints = &checkpoints
+	}
+	// Flink's answer is cached, and says "no checkpoints" if it dates from the job's initialisation. So that is asked again.
+	if config := view.CheckpointConfig; job.AllTasksRun() && (config == nil || (!config.Periodic && watch.Pace != flink.AtRest)) {
+		if config, err := api.CheckpointConfig(ctx, job.ID); err == nil {
+			view.CheckpointConfig = &config
+		}
+	}
+	restored := known != nil && known.Restores != view.Checkpoints.Restores
+	if watch.Pace != flink.AtRest || view.Failures == nil || before == nil || *before != *job || restored || !job.AllTasksRun() {
+		if failures, err := api.Failures(ctx, job.ID); err == nil {
+			view.Failures = &failures
+		}
+	}
+}

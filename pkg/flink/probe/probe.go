@@ -1,0 +1,67 @@
+// Package probe holds a tiny Flink program that runs errands on a JobManager, and its wire format.
+//
+// The operator has no storage credentials and cannot read Flink's formats; the JobManager has and can.
+// The probe's main() submits no job: it answers by throwing an exception, whose message Flink returns.
+package probe
+
+import (
+	_ "embed"
+	"encoding/base64"
+	"net/url"
+	"regexp"
+	"strconv"
+)
+
+//go:embed probe.jar
+var jar []byte
+
+// Jar is the probe, built from the Java source in this directory.
+func Jar() []byte { return jar }
+
+// Encode prepares an errand and its arguments. Flink logs a program's arguments and may parse them, so they travel encoded.
+func Encode(arguments []string) []string {
+	encoded := make([]string, len(arguments))
+	for i, argument := range arguments {
+		encoded[i] = "_" + base64.StdEncoding.EncodeToString([]byte(argument))
+	}
+	return encoded
+}
+
+// Answer is what an errand found. Each errand sets its own fields.
+type Answer struct {
+	// Failure is the stack trace of an errand that failed.
+	Failure string
+
+	Path      string
+	ID        int64
+	Modified  int64
+	Savepoint bool
+
+	Marked bool
+
+	Misfit       string
+	Inconclusive string
+}
+
+var answerSyntax = regexp.MustCompile(`flinkoperator-probe<([^<>\s]*)>`)
+
+// Decode finds the answer in the text of Flink's refusal.
+func Decode(text string) (Answer, bool) {
+	match := answerSyntax.FindStringSubmatch(text)
+	if match == nil {
+		return Answer{}, false
+	}
+	fields, err := url.ParseQuery(match[1])
+	if err != nil {
+		return Answer{}, false
+	}
+	// A number that is absent reads as zero.
+	id, _ := strconv.ParseInt(fields.Get("id"), 10, 64)
+	modified, _ := strconv.ParseInt(fields.Get("modified"), 10, 64)
+	return Answer{
+		Failure: fields.Get("failure"),
+		Path:    fields.Get("path"), ID: id, Modified: modified, Savepoint: fields.Get("savepoint") == "true",
+		Marked: fields.Get("marked") == "true",
+		Misfit: fields.Get("misfit"), Inconclusive: fields.Get("inconclusive"),
+	}, true
+}

@@ -1,0 +1,113 @@
+// Package flink holds what Flink reports and what it can be asked, as plain types.
+package flink
+
+import "time"
+
+// JobState is Flink's state of a job.
+type JobState string
+
+// The job states that the operator tells apart.
+const (
+	Running    JobState = "RUNNING"
+	Restarting JobState = "RESTARTING"
+	Failing    JobState = "FAILING"
+	Failed     JobState = "FAILED"
+	Canceled   JobState = "CANCELED"
+	Finished   JobState = "FINISHED"
+)
+
+// Terminal reports whether the job has ended for good. SUSPENDED has not: another JobManager may resume it.
+func (s JobState) Terminal() bool { return s == Failed || s == Canceled || s == Finished }
+
+// Overview describes a cluster.
+type Overview struct {
+	Version        string
+	TaskManagers   int32
+	Slots          int32
+	AvailableSlots int32
+}
+
+// Settings is the part of a JobManager's effective configuration that the operator needs.
+type Settings struct {
+	// Process differs for each start of a JobManager.
+	Process             string
+	CheckpointDirectory string
+	SavepointDirectory  string
+	HighAvailability    bool
+	HeartbeatTimeout    time.Duration
+}
+
+// Job is an entry in a JobManager's list of jobs.
+type Job struct {
+	ID        string
+	State     JobState
+	StartedAt time.Time
+	// ChangedAt is the last change of the job's or a task's state.
+	ChangedAt     time.Time
+	Tasks         int32
+	RunningTasks  int32
+	FinishedTasks int32
+}
+
+// AllTasksRun reports whether the job is at work. RUNNING alone does not say that any task is.
+func (j *Job) AllTasksRun() bool {
+	return j.State == Running && j.RunningTasks > 0 && j.RunningTasks+j.FinishedTasks == j.Tasks
+}
+
+// Checkpoint is a completed checkpoint or savepoint.
+type Checkpoint struct {
+	// ID rises through a job's checkpoints and savepoints alike, and on into the job that restores one.
+	ID int64
+	// Path is empty for a checkpoint that lives in the JobManager's memory.
+	Path      string
+	At        time.Time
+	Savepoint bool
+}
+
+// Checkpoints are a job's checkpoint statistics. Flink caches them for some seconds.
+type Checkpoints struct {
+	Completed int32
+	Failed    int32
+	Restores  int32
+	Latest    *Checkpoint
+	// Stop is the savepoint that the job was stopped with.
+	Stop     *Checkpoint
+	Restored *Checkpoint
+}
+
+// CheckpointConfig is a job's own checkpoint configuration, which its code may have set.
+type CheckpointConfig struct {
+	Periodic bool
+	Retained bool
+}
+
+// Failures are the most recent failures of a job.
+type Failures struct {
+	// Count stops rising at MaxFailures.
+	Count int
+	At    time.Time
+	Cause string
+}
+
+// MaxFailures is the most failures that are asked for.
+const MaxFailures = 3
+
+// StopState is the state of a stop with a savepoint.
+type StopState string
+
+// The states of a stop.
+const (
+	// StopUnknown means that Flink was never asked, or has forgotten.
+	StopUnknown    StopState = "Unknown"
+	StopInProgress StopState = "InProgress"
+	StopCompleted  StopState = "Completed"
+	StopFailed     StopState = "Failed"
+)
+
+// StopStatus is Flink's answer about one trigger id.
+type StopStatus struct {
+	TriggerID string
+	State     StopState
+	Path      string
+	Cause     string
+}

@@ -1,0 +1,134 @@
+// Package rest talks to a JobManager's REST API.
+//
+// A JobManager runs users' code, so its replies are capped in size and time, and its redirects are not followed.
+package rest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+const (
+	maxReplyBytes = 2 << 20
+	quickTimeout  = 10 * time.Second
+	// slowTimeout is for calls that run a main() or list storage.
+	slowTimeout = 5 * time.Minute
+)
+
+// Client implements flink.API.
+type Client struct {
+	http *http.Client
+	base func() string
+	// probeID is the jar id of the probe on this JobManager.
+	probeID atomic.Pointer[string]
+}
+
+// New returns a client of the JobManager whose URL base gives at the time of each request.
+func New(transport http.RoundTripper, base func() string) *Client {
+	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{http: &http.Client{Transport: transport, CheckRedirect: noRedirect}, base: base}
+}
+
+// refusal keeps Flink's whole text, which only this package reads.
+type refusal struct {
+	*flink.Refusal
+	text string
+}
+
+func (r refusal) Unwrap() error { return r.Refusal }
+
+// refusalText returns all that Flink said in refusing, or nothing for any other error.
+func refusalText(err error) string {
+	refused, _ := errors.AsType[refusal](err)
+	return refused.text
+}
+
+func isNotFound(err error) bool {
+	refused, ok := errors.AsType[*flink.Refusal](err)
+	return ok && refused.Status == http.StatusNotFound
+}
+
+func (c *Client) get(ctx context.Context, path string, reply any) error {
+	return c.send(ctx, quickTimeout, http.MethodGet, path, "", nil, reply)
+}
+
+func (c *Client) post(ctx context.Context, timeout time.Duration, path string, request any) error {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return fmt.Errorf("encoding a request: %w", err)
+	}
+	return c.send(ctx, timeout, http.MethodPost, path, "application/json", body, nil)
+}
+
+func (c *Client) send(ctx context.Context, timeout time.Duration, method, path, contentType string, body []byte, reply any) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, method, c.base()+path, bytes.NewReader(body))
+	if err != nil {
+		return fmt.Errorf("building a request: %w", err)
+	}
+	if contentType != "" {
+		request.Header.Set("Content-Type", contentType)
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		// The URL that the error would repeat says nothing new.
+		if failed, ok := errors.AsType[*url.Error](err); ok {
+			err = failed.Err
+		}
+		return fmt.Errorf("no answer: %s", flink.Shorten(err.Error()))
+	}
+	defer func() { _ = response.Body.Close() }()
+
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	switch {
+	case err != nil:
+		return fmt.Errorf("reading the reply: %w", err)
+	case len(data) > maxReplyBytes:
+		return fmt.Errorf("the reply is larger than %d bytes", maxReplyBytes)
+	case response.StatusCode/100 != 2:
+		return replyError(response.StatusCode, data)
+	case reply == nil:
+		return nil
+	}
+	if err := json.Unmarshal(data, reply); err != nil {
+		return fmt.Errorf("decoding the reply: %s", flink.Shorten(err.Error()))
+	}
+	return nil
+}
+
+// replyError tells Flink's refusals from the errors of a proxy, and of a JobManager that has no leader yet.
+func replyError(status int, data []byte) error {
+	var reply struct {
+		Errors  []string `json:"errors"`
+		Message string   `json:"message"`
+	}
+	if err := json.Unmarshal(data, &reply); err != nil {
+		reply.Message = string(data)
+	}
+	text := strings.Join(reply.Errors, "\n")
+	if text == "" || status == http.StatusServiceUnavailable {
+		return fmt.Errorf("HTTP %d: %s", status, flink.Shorten(text+reply.Message))
+	}
+	return refusal{Refusal: &flink.Refusal{Status: status, Cause: flink.RootCause(text)}, text: text}
+}
+
+func jobPath(jobID string) string { return "/jobs/" + url.PathEscape(jobID) }
+
+func fromMillis(millis int64) time.Time {
+	if millis <= 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(millis)
+}

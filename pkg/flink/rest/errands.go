@@ -1,0 +1,105 @@
+package rest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"mime/multipart"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/probe"
+)
+
+// Newest implements flink.API.
+func (c *Client) Newest(ctx context.Context, directories []string) (*flink.Checkpoint, error) {
+	answer, err := c.errand(ctx, append([]string{"newest"}, directories...))
+	if err != nil || answer.Path == "" {
+		return nil, err
+	}
+	return &flink.Checkpoint{ID: answer.ID, Path: answer.Path, At: fromMillis(answer.Modified), Savepoint: answer.Savepoint}, checkPaths(answer.Path)
+}
+
+// Mark implements flink.API.
+func (c *Client) Mark(ctx context.Context, directory string, keep bool) error {
+	_, err := c.errand(ctx, []string{"mark", directory, strconv.FormatBool(keep)})
+	return err
+}
+
+// Marked implements flink.API.
+func (c *Client) Marked(ctx context.Context, directory string) (bool, error) {
+	answer, err := c.errand(ctx, []string{"marked", directory})
+	return answer.Marked, err
+}
+
+// Check implements flink.API.
+func (c *Client) Check(ctx context.Context, program flink.Program, directories []string) (flink.Verdict, error) {
+	arguments := []string{
+		"check", program.JarName, program.EntryClass, strconv.Itoa(int(program.Parallelism)),
+		strconv.FormatBool(program.AllowNonRestoredState), strconv.Itoa(len(directories)),
+	}
+	answer, err := c.errand(ctx, append(append(arguments, directories...), program.Arguments...))
+	if _, refused := errors.AsType[*flink.Refusal](err); !refused {
+		return flink.Verdict{Misfit: flink.Shorten(answer.Misfit), Inconclusive: flink.Shorten(answer.Inconclusive)}, err
+	}
+
+	// The probe uses internal classes of Flink, so only Flink's own endpoint may call a program broken.
+	inconclusive := err.Error()
+	err = c.post(ctx, slowTimeout, jarPath(program.JarName)+"/plan", runRequest{
+		EntryClass: program.EntryClass, Arguments: program.Arguments, Parallelism: program.Parallelism,
+	})
+	if refused, ok := errors.AsType[*flink.Refusal](err); ok {
+		return flink.Verdict{Broken: refused.Cause}, nil
+	}
+	return flink.Verdict{Inconclusive: inconclusive}, err
+}
+
+// errand runs the probe. A failure inside the probe is a *flink.Refusal.
+func (c *Client) errand(ctx context.Context, arguments []string) (probe.Answer, error) {
+	id := c.probeID.Load()
+	if id == nil {
+		uploaded, err := c.uploadProbe(ctx)
+		if err != nil {
+			return probe.Answer{}, fmt.Errorf("uploading the operator's probe: %w", err)
+		}
+		id = &uploaded
+		c.probeID.Store(id)
+	}
+	err := c.post(ctx, slowTimeout, jarPath(*id)+"/run", runRequest{Arguments: probe.Encode(arguments)})
+	answer, found := probe.Decode(refusalText(err))
+	switch {
+	case found && answer.Failure != "":
+		return probe.Answer{}, &flink.Refusal{Cause: flink.RootCause(answer.Failure)}
+	case found:
+		return answer, nil
+	case err == nil:
+		return probe.Answer{}, errors.New("the operator's probe gave no answer")
+	case strings.Contains(refusalText(err), *id+" does not exist"):
+		// This is a new or another JobManager. The next attempt uploads again.
+		c.probeID.Store(nil)
+		return probe.Answer{}, errors.New("the JobManager no longer has the operator's probe")
+	}
+	return probe.Answer{}, err
+}
+
+func (c *Client) uploadProbe(ctx context.Context) (string, error) {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	file, err := form.CreateFormFile("jarfile", "flinkoperator-probe.jar")
+	if err != nil {
+		return "", err
+	}
+	if _, err := file.Write(probe.Jar()); err != nil {
+		return "", err
+	}
+	if err := form.Close(); err != nil {
+		return "", err
+	}
+	var reply struct{ Filename string }
+	err = c.send(ctx, quickTimeout, http.MethodPost, "/jars/upload", form.FormDataContentType(), body.Bytes(), &reply)
+	return path.Base(reply.Filename), err
+}

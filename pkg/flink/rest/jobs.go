@@ -1,0 +1,109 @@
+package rest
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+// Jobs implements flink.API. Unlike a job's own page, this list is not cached by Flink.
+func (c *Client) Jobs(ctx context.Context) ([]flink.Job, error) {
+	var reply struct {
+		Jobs []struct {
+			ID        string `json:"jid"`
+			State     string
+			StartTime int64 `json:"start-time"`
+			Modified  int64 `json:"last-modification"`
+			Tasks     struct{ Total, Running, Finished int32 }
+		}
+	}
+	if err := c.get(ctx, "/jobs/overview", &reply); err != nil {
+		return nil, err
+	}
+	// An empty list means that the job is lost, so it has to be Flink's word.
+	if reply.Jobs == nil {
+		return nil, errors.New("the reply is no list of jobs")
+	}
+	jobs := make([]flink.Job, len(reply.Jobs))
+	for i, job := range reply.Jobs {
+		jobs[i] = flink.Job{
+			ID: job.ID, State: flink.JobState(flink.Shorten(job.State)), StartedAt: fromMillis(job.StartTime), ChangedAt: fromMillis(job.Modified),
+			Tasks: job.Tasks.Total, RunningTasks: job.Tasks.Running, FinishedTasks: job.Tasks.Finished,
+		}
+	}
+	return jobs, nil
+}
+
+// Failures implements flink.API.
+func (c *Client) Failures(ctx context.Context, jobID string) (flink.Failures, error) {
+	var reply struct {
+		ExceptionHistory struct {
+			Entries []struct {
+				Stacktrace string
+				Timestamp  int64
+			}
+		}
+	}
+	if err := c.get(ctx, jobPath(jobID)+"/exceptions?maxExceptions="+strconv.Itoa(flink.MaxFailures), &reply); err != nil {
+		return flink.Failures{}, err
+	}
+	entries := reply.ExceptionHistory.Entries
+	if len(entries) == 0 {
+		return c.finalFailure(ctx, jobID)
+	}
+	return flink.Failures{Count: len(entries), At: fromMillis(entries[0].Timestamp), Cause: flink.RootCause(entries[0].Stacktrace)}, nil
+}
+
+// finalFailure finds the cause that the adaptive scheduler leaves out of the history.
+func (c *Client) finalFailure(ctx context.Context, jobID string) (flink.Failures, error) {
+	var reply struct {
+		Result struct {
+			Failure *failureCause `json:"failure-cause"`
+		} `json:"job-execution-result"`
+	}
+	if err := c.get(ctx, jobPath(jobID)+"/execution-result", &reply); err != nil || reply.Result.Failure == nil {
+		return flink.Failures{}, err
+	}
+	return flink.Failures{Count: 1, Cause: flink.RootCause(reply.Result.Failure.StackTrace)}, nil
+}
+
+type failureCause struct {
+	StackTrace string `json:"stack-trace"`
+}
+
+type runRequest struct {
+	JobID                 string   `json:"jobId,omitempty"`
+	EntryClass            string   `json:"entryClass,omitempty"`
+	Arguments             []string `json:"programArgsList,omitempty"`
+	Parallelism           int32    `json:"parallelism,omitempty"`
+	SavepointPath         string   `json:"savepointPath,omitempty"`
+	AllowNonRestoredState bool     `json:"allowNonRestoredState,omitempty"`
+	// Flink 1.20 renamed restoreMode to claimMode.
+	RestoreMode string `json:"restoreMode,omitempty"`
+	ClaimMode   string `json:"claimMode,omitempty"`
+}
+
+func jarPath(jarID string) string { return "/jars/" + url.PathEscape(jarID) }
+
+// Submit implements flink.API. The restore point is never claimed: Flink would delete what a rollback needs.
+func (c *Client) Submit(ctx context.Context, jobID string, program flink.Program, restorePath string) error {
+	err := c.post(ctx, slowTimeout, jarPath(program.JarName)+"/run", runRequest{
+		JobID: jobID, EntryClass: program.EntryClass, Arguments: program.Arguments, Parallelism: program.Parallelism,
+		SavepointPath: restorePath, AllowNonRestoredState: program.AllowNonRestoredState,
+		RestoreMode: "NO_CLAIM", ClaimMode: "NO_CLAIM",
+	})
+	if strings.Contains(refusalText(err), "DuplicateJobSubmissionException") {
+		return nil
+	}
+	return err
+}
+
+// Cancel implements flink.API.
+func (c *Client) Cancel(ctx context.Context, jobID string) error {
+	return c.send(ctx, quickTimeout, http.MethodPatch, jobPath(jobID)+"?mode=cancel", "", nil, nil)
+}

@@ -1,0 +1,49 @@
+package flink
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+const maxTextLength = 600
+
+var (
+	exceptionLine = regexp.MustCompile(`(?m)^(?:Caused by: |Exception in thread "[^"]*" )?((?:[a-z]\w*\.)+[\w$]*(?:Exception|Error|Throwable)\b.*)$`)
+	// Wrappers repeat their cause's class in front of its message.
+	exceptionClasses = regexp.MustCompile(`^(?:(?:[a-z]\w*\.)+([\w$]+)(: |$))+`)
+	argumentToken    = regexp.MustCompile(`([^"'][^ \t\n\v\f\r]*|"[^\r\n]+?"|'[^\r\n]+?')[ \t\n\v\f\r]*`)
+)
+
+// RootCause returns the innermost exception in a Java stack trace or log, or else its last line, shortened.
+func RootCause(trace string) string {
+	lines := exceptionLine.FindAllStringSubmatch(trace, -1)
+	if len(lines) == 0 {
+		trace = strings.TrimSpace(trace)
+		return Shorten(trace[strings.LastIndex(trace, "\n")+1:])
+	}
+	return Shorten(exceptionClasses.ReplaceAllString(lines[len(lines)-1][1], "$1$2"))
+}
+
+// Shorten makes text that users' code may have written fit for one line of a status, an event or a log.
+func Shorten(text string) string {
+	cut := len(text) > maxTextLength
+	if cut {
+		text = text[:maxTextLength]
+	}
+	words := strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(char rune) bool { return unicode.IsSpace(char) || !unicode.IsPrint(char) })
+	if cut {
+		words = append(words, "...")
+	}
+	return strings.Join(words, " ")
+}
+
+// SplitArguments splits a program's arguments as Flink 1.x does. Flink 2 takes only a list.
+func SplitArguments(arguments string) []string {
+	tokens := argumentToken.FindAllString(arguments, -1)
+	for i, token := range tokens {
+		token = strings.TrimFunc(token, func(char rune) bool { return char <= ' ' })
+		tokens[i] = strings.NewReplacer(`"`, "", `'`, "").Replace(token)
+	}
+	return tokens
+}

@@ -1,0 +1,63 @@
+package flink
+
+import "time"
+
+// Pace says how often a cluster is polled.
+type Pace int
+
+// The paces.
+const (
+	// AtRest is for a job that runs and is left alone.
+	AtRest Pace = iota
+	// Active is for a cluster that is waited for.
+	Active
+	// Urgent is for the moments that count as downtime. It asks only what ends them.
+	Urgent
+)
+
+// Watch says what to poll a cluster for.
+type Watch struct {
+	JobID     string
+	TriggerID string
+	Pace      Pace
+}
+
+// View is what is known of one cluster. The zero View knows nothing. Its pointers and map are never edited.
+type View struct {
+	// AskedAt is when the last poll that was answered began. It says nothing about what was done later.
+	AskedAt time.Time
+	// Error is why the last poll failed, and FailingSince when polls began to. The other fields are then old.
+	Error        string
+	FailingSince time.Time
+
+	Overview *Overview
+	Settings *Settings
+
+	// JobID is the job that the fields below are about.
+	JobID string
+	// Job is nil if the JobManager does not list it, as has been so since MissingSince.
+	Job          *Job
+	MissingSince time.Time
+	// These are nil while unknown.
+	Checkpoints      *Checkpoints
+	CheckpointConfig *CheckpointConfig
+	Failures         *Failures
+	Stop             *StopStatus
+
+	// Calls holds this process's calls to the cluster, by the key that they were made under.
+	Calls map[string]Outcome
+}
+
+// Answers reports whether the last poll succeeded.
+func (v View) Answers() bool { return !v.AskedAt.IsZero() && v.Error == "" }
+
+// Outcome is the state of a call.
+type Outcome struct {
+	InFlight bool
+	// Attempts counts how often the call has ended.
+	Attempts int32
+	// EndedAt, Result and Err are those of the last attempt that ended.
+	EndedAt time.Time
+	Result  Result
+	Err     error
+}

@@ -1,0 +1,72 @@
+// Package revision gives a spec its normal form and its hash. It is pure.
+//
+// A hash is stored in status and compared with the spec for the rest of a job's life,
+// so nothing here may ever give an existing spec another hash.
+package revision
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+)
+
+// Hash identifies the job that a spec asks for. Two specs differ in it only if going from one to the other needs a new job.
+func Hash(spec *v1beta1.FlinkApplicationSpec) string {
+	return digest(normalForm(spec))
+}
+
+// Attempt identifies a spec together with the options that decide whether deploying it can succeed.
+// A deploy that failed is tried again when this changes.
+func Attempt(spec *v1beta1.FlinkApplicationSpec) string {
+	spec = spec.DeepCopy()
+	spec.DeleteMode, spec.FlinkVersion = "", ""
+	return digest(normalize(tree(spec)))
+}
+
+func normalForm(spec *v1beta1.FlinkApplicationSpec) any {
+	fields := tree(spec)
+	for _, name := range optionFields {
+		delete(fields, name)
+	}
+	return normalize(fields)
+}
+
+// optionFields steer the operator and are read live. Any other field needs a new job.
+var optionFields = []string{
+	"flinkVersion", "savepointPath", "savepointInfo", "allowNonRestoredState", "savepointDisabled",
+	"maxCheckpointRestoreAgeSeconds", "fallbackWithoutState", "preflight", "forceRollback", "deleteMode",
+	"scaleMode", "tearDownVersionHash",
+}
+
+// tree returns the spec as generic JSON, with Flink's settings as flat text.
+func tree(spec *v1beta1.FlinkApplicationSpec) map[string]any {
+	rest := *spec
+	rest.FlinkConfig = nil
+	decoder := json.NewDecoder(bytes.NewReader(encode(rest)))
+	decoder.UseNumber()
+	var fields map[string]any
+	if err := decoder.Decode(&fields); err != nil {
+		panic(fmt.Errorf("decoding an encoded spec: %w", err))
+	}
+	if settings := spec.FlinkConfig.Settings(); len(settings) > 0 {
+		fields["flinkConfig"] = settings
+	}
+	return fields
+}
+
+func digest(form any) string {
+	sum := sha256.Sum256(encode(form))
+	return hex.EncodeToString(sum[:8])
+}
+
+func encode(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Errorf("encoding a spec: %w", err))
+	}
+	return data
+}

@@ -1,0 +1,195 @@
+package workload
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+)
+
+// RESTPortName names the port of Flink's REST API on pods and Services.
+const RESTPortName = "ui"
+
+// Options are the operator's settings that shape pods. A change reaches only clusters that are created later.
+type Options struct {
+	ContainerNameFormat string
+	SchedulerName       string
+}
+
+// Cluster renders the objects of one Flink session cluster.
+type Cluster struct {
+	owner   Owner
+	id      string
+	spec    *v1beta1.FlinkApplicationSpec
+	options Options
+}
+
+// NewCluster describes the cluster with the given id, running the given revision of the owner's spec.
+func NewCluster(owner Owner, id string, spec *v1beta1.FlinkApplicationSpec, options Options) Cluster {
+	return Cluster{owner: owner, id: id, spec: spec.WithDefaults(), options: options}
+}
+
+func (c Cluster) name() string { return ClusterName(c.owner.App.Name, c.id) }
+
+func (c Cluster) roleConfig(role Role) v1beta1.RoleConfig {
+	if role == JobManager {
+		return c.spec.JobManagerConfig.RoleConfig
+	}
+	return c.spec.TaskManagerConfig.RoleConfig
+}
+
+func (c Cluster) replicas(role Role) int32 {
+	if role == JobManager {
+		return *c.spec.JobManagerConfig.Replicas
+	}
+	return (c.spec.Parallelism-1) / *c.spec.TaskManagerConfig.TaskSlots + 1
+}
+
+// Deployment runs the pods of one role.
+func (c Cluster) Deployment(role Role) *appsv1.Deployment {
+	app, spec, config := c.owner.App, c.spec, c.roleConfig(role)
+	name := c.name() + "-" + role.abbreviation()
+	labels, annotations := Inherited(app)
+	selected := selector(app.Name, c.id, role)
+
+	meta := c.owner.meta(name, merge(labels, map[string]string{LabelRole: string(role), LabelCluster: c.id}))
+	meta.Annotations = merge(annotations, map[string]string{"flink-job-properties": fmt.Sprintf(
+		"jarName: %s\nparallelism: %d\nentryClass:%s\nprogramArgs:\"%s\"", spec.JarName, spec.Parallelism, spec.EntryClass, spec.ProgramArgs)})
+	if spec.RestartNonce != "" {
+		meta.Annotations["restart-nonce"] = spec.RestartNonce
+	}
+	return &appsv1.Deployment{
+		ObjectMeta: meta,
+		Spec: appsv1.DeploymentSpec{
+			Replicas: new(c.replicas(role)),
+			Selector: &metav1.LabelSelector{MatchLabels: selected},
+			Strategy: appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType},
+			Template: corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{
+					Name:        name + "-pod",
+					Labels:      merge(labels, appLabels(app), selected),
+					Annotations: merge(annotations, map[string]string{LabelCluster: c.id}),
+				},
+				Spec: corev1.PodSpec{
+					Containers:         []corev1.Container{c.container(role)},
+					Volumes:            spec.Volumes,
+					ImagePullSecrets:   spec.ImagePullSecrets,
+					ServiceAccountName: spec.ServiceAccountName,
+					SecurityContext:    spec.SecurityContext,
+					NodeSelector:       config.NodeSelector,
+					Tolerations:        config.Tolerations,
+					Affinity:           config.Affinity,
+					SchedulerName:      c.options.SchedulerName,
+				},
+			},
+		},
+	}
+}
+
+func (c Cluster) container(role Role) corev1.Container {
+	config, settings := c.roleConfig(role), c.settings(role)
+	container := corev1.Container{
+		Name:            string(role),
+		Image:           c.spec.Image,
+		ImagePullPolicy: c.spec.ImagePullPolicy,
+		Args:            append([]string{string(role)}, settings.arguments()...),
+		Env:             slices.Concat(c.variables(role, settings), config.EnvConfig.Env),
+		EnvFrom:         config.EnvConfig.EnvFrom,
+		Resources:       *config.Resources,
+		VolumeMounts:    c.spec.VolumeMounts,
+		Ports:           c.ports(role),
+		// This puts the end of a crashed container's log into the pod's status, where the operator finds the cause.
+		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+	}
+	if c.options.ContainerNameFormat != "" {
+		container.Name = fmt.Sprintf(c.options.ContainerNameFormat, role)
+	}
+	if role == JobManager {
+		container.ReadinessProbe = &corev1.Probe{
+			ProbeHandler:     corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/overview", Port: intstr.FromInt32(int32(*c.spec.UIPort))}},
+			PeriodSeconds:    3,
+			TimeoutSeconds:   3,
+			FailureThreshold: 3,
+		}
+	}
+	return container
+}
+
+// MainContainer names Flink's container in a pod, which may have been given sidecars before or after it.
+func MainContainer(pod *corev1.Pod) string {
+	for _, container := range pod.Spec.Containers {
+		if slices.ContainsFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == roleVariable }) {
+			return container.Name
+		}
+	}
+	return ""
+}
+
+const roleVariable = "FLINK_DEPLOYMENT_TYPE"
+
+func (c Cluster) variables(role Role, settings settings) []corev1.EnvVar {
+	fromPod := func(name, path string) corev1.EnvVar {
+		return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: path}}}
+	}
+	variables := []corev1.EnvVar{
+		{Name: "AWS_METADATA_SERVICE_TIMEOUT", Value: "5"},
+		{Name: "AWS_METADATA_SERVICE_NUM_ATTEMPTS", Value: "20"},
+		{Name: "APP_NAME", Value: c.owner.App.Name},
+		{Name: "OPERATOR_FLINK_CONFIG", Value: settings.legacyProperties()},
+		{Name: "FLINK_PROPERTIES", Value: settings.properties()},
+		fromPod("HOST_NAME", "metadata.name"),
+		fromPod("HOST_IP", "status.podIP"),
+		{Name: roleVariable, Value: string(role)},
+	}
+	if options, ok := settings.jvmOptions(role); ok {
+		variables = append(variables, options)
+	}
+	return variables
+}
+
+func (c Cluster) ports(role Role) []corev1.ContainerPort {
+	ports := []corev1.ContainerPort{
+		{Name: "rpc", ContainerPort: int32(*c.spec.RPCPort)},
+		{Name: "blob", ContainerPort: int32(*c.spec.BlobPort)},
+		{Name: "query", ContainerPort: int32(*c.spec.QueryPort)},
+	}
+	if role == JobManager {
+		ports = append(ports, corev1.ContainerPort{Name: RESTPortName, ContainerPort: int32(*c.spec.UIPort)})
+	}
+	return append(ports, corev1.ContainerPort{Name: "metrics", ContainerPort: int32(*c.spec.MetricsQueryPort)})
+}
+
+// Service is the cluster's own Service, through which its TaskManagers and the operator reach its JobManager.
+func (c Cluster) Service() *corev1.Service {
+	service := c.service(c.owner.meta(c.name(), map[string]string{LabelCluster: c.id}))
+	// A JobManager that is too busy for its readiness probe must not lose its name.
+	service.Spec.PublishNotReadyAddresses = true
+	return service
+}
+
+// StableService bears the application's name, and leads to this cluster's JobManager.
+func (c Cluster) StableService() *corev1.Service {
+	return c.service(c.owner.meta(c.owner.App.Name, nil))
+}
+
+// LeadsTo reports whether a Service of the application selects the given cluster's JobManager.
+func LeadsTo(service *corev1.Service, cluster string) bool {
+	return maps.Equal(service.Spec.Selector, selector(service.Labels[LabelApp], cluster, JobManager))
+}
+
+func (c Cluster) service(meta metav1.ObjectMeta) *corev1.Service {
+	service := &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
+		ClusterIP: corev1.ClusterIPNone,
+		Selector:  selector(c.owner.App.Name, c.id, JobManager),
+	}}
+	for _, port := range c.ports(JobManager) {
+		service.Spec.Ports = append(service.Spec.Ports, corev1.ServicePort{Name: port.Name, Port: port.ContainerPort})
+	}
+	return service
+}

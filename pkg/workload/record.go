@@ -1,0 +1,65 @@
+package workload
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+)
+
+// LabelRecord marks the ConfigMap in which an application's last restore point outlives it.
+const LabelRecord = "flink.k8s.io/restore-point"
+
+// Record is the content of that ConfigMap.
+type Record struct {
+	// Path is the newest savepoint or checkpoint known.
+	Path string
+	// Source says what Path is.
+	Source v1beta1.RestoreSource
+	// Final says that the job left nothing newer than Path. Otherwise CheckpointDirectory may hold something.
+	Final               bool
+	CheckpointDirectory string
+	// ExpiresAt is zero while the application exists.
+	ExpiresAt time.Time
+}
+
+// RecordName names an application's record. Each namesake has its own.
+func RecordName(app *v1beta1.FlinkApplication) string {
+	return app.Name + "-restore-point-" + shortDigest(string(app.UID))
+}
+
+// ConfigMap holds the record. It has no owner.
+func (r Record) ConfigMap(app *v1beta1.FlinkApplication) *corev1.ConfigMap {
+	return &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{
+			Name:      RecordName(app),
+			Namespace: app.Namespace,
+			Labels:    merge(appLabels(app), map[string]string{LabelRecord: "true"}),
+		},
+		Data: r.Data(),
+	}
+}
+
+// Data is the record as a ConfigMap's data.
+func (r Record) Data() map[string]string {
+	data := map[string]string{"path": r.Path, "source": string(r.Source), "final": "false", "checkpointDirectory": r.CheckpointDirectory}
+	if r.Final {
+		data["final"] = "true"
+	}
+	if !r.ExpiresAt.IsZero() {
+		data["expiresAt"] = r.ExpiresAt.UTC().Format(time.RFC3339)
+	}
+	return data
+}
+
+// ReadRecord is the inverse of Data.
+func ReadRecord(data map[string]string) Record {
+	// An unreadable time is zero, which is set anew.
+	expiresAt, _ := time.Parse(time.RFC3339, data["expiresAt"])
+	return Record{
+		Path: data["path"], Source: v1beta1.RestoreSource(data["source"]), Final: data["final"] == "true",
+		CheckpointDirectory: data["checkpointDirectory"], ExpiresAt: expiresAt,
+	}
+}
