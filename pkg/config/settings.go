@@ -1,0 +1,74 @@
+// Package config holds the operator's own settings, read from flags, the environment and a file that may change.
+package config
+
+import (
+	"time"
+
+	"github.com/sirupsen/logrus"
+)
+
+// Settings is everything that config.yaml can say.
+type Settings struct {
+	Operator Operator
+	Logger   Logger
+}
+
+// Operator holds the keys under "operator".
+type Operator struct {
+	// ResyncPeriod is the time between polls of a JobManager at rest.
+	ResyncPeriod time.Duration
+	// Namespaces are the only ones watched. Empty means all.
+	Namespaces     []string
+	Workers        int
+	ProfilerPort   int
+	LeaderElection bool
+
+	UseKubectlProxy bool
+	ProxyPort       int
+
+	ContainerNameFormat string
+	SchedulerName       string
+
+	BaseBackoffDuration   time.Duration
+	MaxBackoffDuration    time.Duration
+	MaxErrDuration        time.Duration
+	FlinkJobVertexTimeout time.Duration
+	// MaxRetries bounds the retries of a call to Flink or Kubernetes that got no answer or a passing error.
+	MaxRetries          int
+	MaxSavepointRetries int
+	// SavepointTimeout bounds a savepoint that is in progress.
+	SavepointTimeout time.Duration
+	DeleteTimeout    time.Duration
+	// RestorePointTTL is how long the restore-point ConfigMap outlives its application.
+	RestorePointTTL time.Duration
+}
+
+// Logger holds the keys under "logger".
+type Logger struct {
+	Level      logrus.Level
+	Format     string
+	ShowSource bool
+	Mute       bool
+}
+
+// Defaults returns the settings that apply where nothing is set.
+func Defaults() Settings {
+	return Settings{
+		Operator: Operator{
+			ResyncPeriod:          10 * time.Second,
+			Workers:               4,
+			ProfilerPort:          10254,
+			ProxyPort:             8001,
+			BaseBackoffDuration:   100 * time.Millisecond,
+			MaxBackoffDuration:    30 * time.Second,
+			MaxErrDuration:        5 * time.Minute,
+			FlinkJobVertexTimeout: 3 * time.Minute,
+			MaxRetries:            20,
+			MaxSavepointRetries:   3,
+			SavepointTimeout:      30 * time.Minute,
+			DeleteTimeout:         2 * time.Minute,
+			RestorePointTTL:       720 * time.Hour,
+		},
+		Logger: Logger{Level: logrus.InfoLevel, Format: "json"},
+	}
+}
