@@ -1,0 +1,15 @@
+FROM --platform=$BUILDPLATFORM golang:1.26 AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY cmd cmd
+COPY pkg pkg
+ARG TARGETARCH
+RUN CGO_ENABLED=0 GOOS=linux GOARCH=$TARGETARCH go build -trimpath -ldflags='-s -w' -o /flinkoperator ./cmd/flinkoperator
+
+FROM scratch
+COPY --from=build /flinkoperator /usr/local/bin/flinkoperator
+# The manifest of Lyft's operator starts the binary by its bare name.
+ENV PATH=/usr/local/bin
+USER 65532:65532
+ENTRYPOINT ["/usr/local/bin/flinkoperator"]

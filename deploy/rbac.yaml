@@ -1,0 +1,75 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: flinkoperator
+  namespace: flink-operator
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: flinkoperator
+rules:
+  - apiGroups: [flink.k8s.io]
+    resources: [flinkapplications]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [flink.k8s.io]
+    resources: [flinkapplications/status, flinkapplications/finalizers]
+    verbs: [update]
+  - apiGroups: [apps]
+    resources: [deployments, controllerrevisions]
+    verbs: [list, watch, create, delete]
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [list, watch, create, patch, delete]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch]
+  # Restore point records, and the high-availability data of removed clusters.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [list, watch, create, patch, delete, deletecollection]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: flinkoperator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: flinkoperator
+subjects:
+  - kind: ServiceAccount
+    name: flinkoperator
+    namespace: flink-operator
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: flinkoperator-leader-election
+  namespace: flink-operator
+rules:
+  # Kubernetes cannot limit create by name.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [flinkoperator]
+    verbs: [get, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: flinkoperator-leader-election
+  namespace: flink-operator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: flinkoperator-leader-election
+subjects:
+  - kind: ServiceAccount
+    name: flinkoperator
+    namespace: flink-operator

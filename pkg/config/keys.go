@@ -1,0 +1,78 @@
+package config
+
+import "fmt"
+
+// key is one setting under the name that the file, a flag and a variable all use.
+type key struct {
+	name  string
+	value value
+	help  string
+	// needsRestart marks what is read once, at start.
+	needsRestart bool
+}
+
+// keys binds each key to its field of s.
+func (s *Settings) keys() []key {
+	o, l := &s.Operator, &s.Logger
+	return []key{
+		{name: "operator.limitNamespace", value: namespaces(&o.Namespaces), needsRestart: true,
+			help: "comma-separated namespaces to watch; empty means all"},
+		{name: "operator.workers", value: number(&o.Workers, 1, 1000), needsRestart: true,
+			help: "applications that are reconciled at once"},
+		{name: "operator.profilerPort", value: number(&o.ProfilerPort, 1, 65535), needsRestart: true,
+			help: "port of the health endpoints"},
+		{name: "operator.leaderElection", value: boolean(&o.LeaderElection), needsRestart: true,
+			help: "work only while holding a Lease"},
+		{name: "operator.resyncPeriod", value: duration(&o.ResyncPeriod),
+			help: "time between polls of a JobManager at rest"},
+		{name: "operator.useKubectlProxy", value: boolean(&o.UseKubectlProxy),
+			help: "reach JobManagers through kubectl proxy on localhost"},
+		{name: "operator.proxyPort", value: number(&o.ProxyPort, 1, 65535),
+			help: "port of kubectl proxy"},
+		{name: "operator.containerNameFormat", value: text(&o.ContainerNameFormat, checkContainerNameFormat),
+			help: "name of Flink's containers, with %s for the role"},
+		{name: "operator.schedulerName", value: text(&o.SchedulerName, checkSchedulerName),
+			help: "scheduler of Flink's pods"},
+		{name: "operator.baseBackoffDuration", value: duration(&o.BaseBackoffDuration),
+			help: "wait before the first retry"},
+		{name: "operator.maxBackoffDuration", value: duration(&o.MaxBackoffDuration),
+			help: "longest wait between retries"},
+		{name: "operator.maxRetries", value: number(&o.MaxRetries, 0, 1_000_000),
+			help: "retries of a call to Flink or Kubernetes that got no answer or a passing error"},
+		{name: "operator.maxSavepointRetries", value: number(&o.MaxSavepointRetries, 0, 1_000_000),
+			help: "retries of a savepoint that failed"},
+		{name: "operator.maxErrDuration", value: duration(&o.MaxErrDuration),
+			help: "time that a step of a deploy may go without progress"},
+		{name: "operator.flinkJobVertexTimeout", value: duration(&o.FlinkJobVertexTimeout),
+			help: "time for all tasks of a new job to run"},
+		{name: "operator.savepointTimeout", value: duration(&o.SavepointTimeout),
+			help: "time for a savepoint that is in progress"},
+		{name: "operator.deleteTimeout", value: duration(&o.DeleteTimeout),
+			help: "time for a deletion, not counting a savepoint in progress"},
+		{name: "operator.restorePointTTL", value: duration(&o.RestorePointTTL),
+			help: "time for which the record of the last restore point outlives its application"},
+		{name: "logger.level", value: logLevel(&l.Level),
+			help: "0 to 5, or panic, fatal, error, warning, info or debug"},
+		{name: "logger.formatter.type", value: logFormat(&l.Format),
+			help: "json or text"},
+		{name: "logger.show-source", value: boolean(&l.ShowSource),
+			help: "add the file and line to each entry"},
+		{name: "logger.mute", value: boolean(&l.Mute),
+			help: "log nothing"},
+	}
+}
+
+// inertKeys are those of Lyft's operator that are accepted and do nothing.
+var inertKeys = []string{"operator.ingressUrlFormat", "operator.metricsPrefix"}
+
+// sections hold keys, never a value.
+var sections = []string{"operator", "logger", "logger.formatter"}
+
+// checkAgreement covers what no key can check alone.
+func (s *Settings) checkAgreement() error {
+	if o := s.Operator; o.BaseBackoffDuration > o.MaxBackoffDuration {
+		return fmt.Errorf("operator.baseBackoffDuration (%s) is longer than operator.maxBackoffDuration (%s): lower the first or raise the second",
+			o.BaseBackoffDuration, o.MaxBackoffDuration)
+	}
+	return nil
+}
