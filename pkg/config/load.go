@@ -25,9 +25,8 @@ func load(files []file, flags *pflag.FlagSet) (settings Settings, warnings []str
 	warnings, errs := checkNames(layers, settings.keys())
 
 	layers.AutomaticEnv()
-	if err := layers.BindPFlags(flags); err != nil {
-		return Settings{}, nil, err
-	}
+	// BindPFlags would read a mistyped number as 0, and `yes` as false.
+	flags.Visit(func(flag *pflag.Flag) { layers.Set(flag.Name, flag.Value.String()) })
 	for _, key := range settings.keys() {
 		if layers.IsSet(key.name) {
 			errs = append(errs, key.set(layers.Get(key.name)))

@@ -19,7 +19,7 @@ const pollPeriod = 2 * time.Second
 // Store holds the last good settings, and keeps a logger in step with them.
 type Store struct {
 	flags     *pflag.FlagSet
-	pattern   string
+	patterns  []string
 	log       *logrus.Logger
 	logOutput io.Writer
 	settings  atomic.Pointer[Settings]
@@ -31,9 +31,16 @@ type Store struct {
 
 // Open loads the settings and applies them to log. The flags have been through AddFlags, and parsed.
 func Open(flags *pflag.FlagSet, log *logrus.Logger) (*Store, error) {
-	s := &Store{flags: flags, pattern: flags.Lookup(fileFlag).Value.String(), log: log, logOutput: log.Out}
+	pattern := flags.Lookup(fileFlag).Value.String()
+	s := &Store{flags: flags, patterns: []string{pattern}, log: log, logOutput: log.Out}
 	var err error
-	if s.files, err = s.read(); err != nil {
+	s.files, err = readFiles(s.patterns...)
+	unmatched := err == nil && len(s.files) == 0
+	if unmatched {
+		s.patterns = append(s.patterns, fallbackFiles...)
+		s.files, err = readFiles(s.patterns...)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("reading the configuration: %w", err)
 	}
 	settings, warnings, err := load(s.files, flags)
@@ -47,8 +54,8 @@ func Open(flags *pflag.FlagSet, log *logrus.Logger) (*Store, error) {
 		paths = append(paths, file.path)
 	}
 	log.WithField("files", paths).Info("Loaded the configuration")
-	if named, _ := readFiles(s.pattern); s.pattern != "" && len(named) == 0 {
-		warnings = append(warnings, fmt.Sprintf("--config %s matches no file; check the path", s.pattern))
+	if unmatched && pattern != "" {
+		warnings = append(warnings, fmt.Sprintf("--config %s matches no file; check the path", pattern))
 	}
 	s.warn(warnings)
 	return s, nil
@@ -71,12 +78,8 @@ func (s *Store) Watch(ctx context.Context) {
 	}
 }
 
-func (s *Store) read() ([]file, error) {
-	return readFiles(append([]string{s.pattern}, fallbackFiles...)...)
-}
-
 func (s *Store) poll() {
-	files, err := s.read()
+	files, err := readFiles(s.patterns...)
 	if err == nil && len(files) == 0 && len(s.files) > 0 {
 		err = errors.New(s.files[0].path + " is gone; put it back")
 	}

@@ -1,0 +1,31 @@
+# Every key, with its default. docs/configuration.md says what each means.
+operator:
+  # These four are read at start only.
+  limitNamespace: ""
+  workers: 4
+  profilerPort: 10254
+  leaderElection: false
+
+  resyncPeriod: 10s
+  useKubectlProxy: false
+  proxyPort: 8001
+
+  containerNameFormat: ""
+  schedulerName: ""
+
+  baseBackoffDuration: 100ms
+  maxBackoffDuration: 30s
+  maxRetries: 20
+  maxSavepointRetries: 3
+
+  maxErrDuration: 5m
+  flinkJobVertexTimeout: 3m
+  savepointTimeout: 30m
+  deleteTimeout: 2m
+  restorePointTTL: 720h
+logger:
+  level: info
+  formatter:
+    type: json
+  show-source: false
+  mute: false
