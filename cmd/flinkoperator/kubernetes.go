@@ -1,0 +1,39 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/go-logr/logr"
+	"github.com/sirupsen/logrus"
+	logrusslog "github.com/sirupsen/logrus/hooks/slog"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+)
+
+// connection finds the cluster as kubectl does. The namespace is the pod's, or else the context's.
+func connection(kubeconfig string) (_ *rest.Config, namespace string, _ error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = kubeconfig
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{})
+	restConfig, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, "", errors.New("no cluster is configured: pass --kubeconfig, set KUBECONFIG, or run in a pod with a ServiceAccount token")
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	// client-go's default of 5 calls a second would add seconds to a handover. The API server has limits of its own.
+	restConfig.QPS, restConfig.Burst = 200, 400
+	namespace, _, err = loader.Namespace()
+	return restConfig, namespace, err
+}
+
+// routeKlog sends client-go's entries to log. Only -v makes them more verbose, since the most verbose hold whole resources.
+func routeKlog(log *logrus.Logger) {
+	klog.SetLogger(logr.FromSlogHandler(logrusslog.NewHandler(log, &logrusslog.HandlerOptions{
+		LevelMapper: func(level slog.Level) logrus.Level { return logrusslog.SlogLevel(max(level, slog.LevelInfo)).Level() },
+	})))
+}

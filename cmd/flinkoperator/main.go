@@ -1,0 +1,81 @@
+// Command flinkoperator runs Apache Flink jobs on Kubernetes from FlinkApplication resources.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/sirupsen/logrus"
+	"github.com/spf13/pflag"
+
+	"github.com/flinkoperator/flinkoperator/pkg/config"
+	"github.com/flinkoperator/flinkoperator/pkg/controller"
+)
+
+func main() {
+	flags := pflag.NewFlagSet("flinkoperator", pflag.ExitOnError)
+	kubeconfig := flags.String("kubeconfig", "", "kubeconfig file; default: $KUBECONFIG, ~/.kube/config, or the pod's ServiceAccount")
+	config.AddFlags(flags)
+	// With ExitOnError, Parse returns no error.
+	_ = flags.Parse(os.Args[1:])
+
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	if err := run(ctx, flags, *kubeconfig); err != nil && (ctx.Err() == nil || !errors.Is(err, context.Canceled)) {
+		// The logger may be muted, and this is the pod's termination message.
+		fmt.Fprintln(os.Stderr, "flinkoperator:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, flags *pflag.FlagSet, kubeconfig string) error {
+	if flags.NArg() > 0 {
+		return fmt.Errorf("unexpected argument %q: write a flag as --name=value, and quote a glob", flags.Arg(0))
+	}
+	log := logrus.New()
+	routeKlog(log)
+	store, err := config.Open(flags, log)
+	if err != nil {
+		return err
+	}
+	go store.Watch(ctx)
+	settings := store.Operator()
+
+	restConfig, ownNamespace, err := connection(kubeconfig)
+	if err != nil {
+		return err
+	}
+	operator, err := controller.New(restConfig, store.Operator, log)
+	if err != nil {
+		return err
+	}
+	work, ready := operator.Run, operator.Synced
+	if settings.LeaderElection {
+		election, err := controller.NewElection(restConfig, ownNamespace, log)
+		if err != nil {
+			return err
+		}
+		work = func(ctx context.Context) error { return election.Run(ctx, operator.Run) }
+		ready = func() bool { return election.Standby() || operator.Synced() }
+	}
+
+	stopHealth, err := controller.ServeHealth(ctx, settings.ProfilerPort, ready, log)
+	if err != nil {
+		return err
+	}
+	defer stopHealth()
+	if err := controller.CheckInstallation(ctx, restConfig, settings, ownNamespace); err != nil {
+		return err
+	}
+	log.WithField("server", restConfig.Host).Info("Starting")
+	if err := work(ctx); err != nil {
+		return err
+	}
+	log.Info("Stopped")
+	return nil
+}

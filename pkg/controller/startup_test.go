@@ -1,0 +1,93 @@
+package controller
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/yaml"
+
+	"github.com/flinkoperator/flinkoperator/pkg/config"
+)
+
+func TestStartupChecksWhatTheManifestGrants(t *testing.T) {
+	manifest, err := os.ReadFile("../../deploy/rbac.yaml")
+	require.NoError(t, err)
+	granted := map[string][]permission{}
+	for document := range strings.SplitSeq(string(manifest), "\n---\n") {
+		var role rbacv1.Role
+		require.NoError(t, yaml.Unmarshal([]byte(document), &role))
+		for _, rule := range role.Rules {
+			for _, resource := range rule.Resources {
+				granted[role.Kind] = append(granted[role.Kind],
+					permission{strings.Join(rule.APIGroups, " "), resource, strings.Join(rule.ResourceNames, " "), strings.Join(rule.Verbs, " ")})
+			}
+		}
+	}
+	assert.ElementsMatch(t, granted["ClusterRole"], workPermissions)
+	assert.ElementsMatch(t, granted["Role"], leasePermissions)
+}
+
+func TestStartupNamesWhatIsMissing(t *testing.T) {
+	type access = authorizationv1.ResourceAttributes
+	const rbacRemedy = "permissions are missing: apply deploy/rbac.yaml, or grant\n  "
+	crd := []metav1.APIResource{{Name: "flinkapplications"}, {Name: "flinkapplications/status"}}
+	for name, test := range map[string]struct {
+		served   []metav1.APIResource
+		settings config.Operator
+		denies   func(access) bool
+		want     string
+	}{
+		"nothing": {served: crd},
+		"the CRD": {want: "the CRD flinkapplications.flink.k8s.io is missing, or does not serve v1beta1: apply deploy/crd.yaml"},
+		"the status subresource": {served: crd[:1],
+			want: "the CRD flinkapplications.flink.k8s.io has no status subresource: apply deploy/crd.yaml"},
+		"verbs and a subresource": {served: crd,
+			denies: func(a access) bool { return a.Resource == "pods" || a.Subresource == "status" },
+			want:   rbacRemedy + "update on flinkapplications.flink.k8s.io/status in all namespaces\n  list, watch on pods in all namespaces"},
+		"nothing, with roles in the watched namespaces alone": {served: crd, settings: config.Operator{Namespaces: []string{"a", "b"}},
+			denies: func(a access) bool { return a.Namespace != "a" && a.Namespace != "b" }},
+		"a verb in one namespace": {served: crd, settings: config.Operator{Namespaces: []string{"a", "b"}},
+			denies: func(a access) bool { return a.Namespace == "b" && a.Resource == "events" && a.Verb == "create" },
+			want:   rbacRemedy + "create on events in namespace b"},
+		"nothing, without an election": {served: crd, denies: func(a access) bool { return a.Resource == "leases" }},
+		"the Lease": {served: crd, settings: config.Operator{LeaderElection: true},
+			denies: func(a access) bool { return a.Name == leaseName },
+			want:   rbacRemedy + "get, update on leases.coordination.k8s.io named flinkoperator in namespace own"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			mux := http.NewServeMux()
+			if test.served != nil {
+				mux.HandleFunc("GET /apis/flink.k8s.io/v1beta1", func(w http.ResponseWriter, _ *http.Request) {
+					assert.NoError(t, json.NewEncoder(w).Encode(metav1.APIResourceList{APIResources: test.served}))
+				})
+			}
+			mux.HandleFunc("POST /apis/authorization.k8s.io/v1/selfsubjectaccessreviews", func(w http.ResponseWriter, r *http.Request) {
+				var review authorizationv1.SelfSubjectAccessReview
+				assert.NoError(t, json.NewDecoder(r.Body).Decode(&review))
+				review.Status.Allowed = test.denies == nil || !test.denies(*review.Spec.ResourceAttributes)
+				w.Header().Set("Content-Type", "application/json")
+				assert.NoError(t, json.NewEncoder(w).Encode(review))
+			})
+			server := httptest.NewServer(mux)
+			defer server.Close()
+
+			restConfig := &rest.Config{Host: server.URL, QPS: -1, ContentConfig: rest.ContentConfig{ContentType: "application/json"}}
+			err := CheckInstallation(t.Context(), restConfig, test.settings, "own")
+			if test.want == "" {
+				assert.NoError(t, err)
+			} else {
+				assert.EqualError(t, err, test.want)
+			}
+		})
+	}
+}
