@@ -13,7 +13,9 @@ type API interface {
 	StopStatus(ctx context.Context, jobID, triggerID string) (StopStatus, error)
 
 	// Submit runs the program as the given job. Finding that job id in use is no error.
+	// A refusal can leave a job: a failed one, or a running one if main() failed after it had submitted.
 	Submit(ctx context.Context, jobID string, program Program, restorePath string) error
+	// Stop begins a stop with a savepoint. A new trigger id while another stop is in progress fails both, and the job's tasks.
 	Stop(ctx context.Context, jobID, triggerID, directory string) error
 	Cancel(ctx context.Context, jobID string) error
 	TriggerCheckpoint(ctx context.Context, jobID string) error

@@ -6,12 +6,17 @@ import (
 	"unicode"
 )
 
-const maxTextLength = 600
+const (
+	maxTextLength = 600
+
+	packageName   = `(?:[a-z]\w*\.)+`
+	exceptionName = `[\w$]*(?:Exception|Error|Throwable)`
+)
 
 var (
-	exceptionLine = regexp.MustCompile(`(?m)^(?:Caused by: |Exception in thread "[^"]*" )?((?:[a-z]\w*\.)+[\w$]*(?:Exception|Error|Throwable)\b.*)$`)
+	exceptionLine = regexp.MustCompile(`(?m)^(?:Caused by: (.*)|(?:Exception in thread "[^"]*" )?(` + packageName + exceptionName + `\b.*))$`)
 	// Wrappers repeat their cause's class in front of its message.
-	exceptionClasses = regexp.MustCompile(`^(?:(?:[a-z]\w*\.)+([\w$]+)(: |$))+`)
+	exceptionClasses = regexp.MustCompile(`^(?:` + packageName + `(` + exceptionName + `)(: |$))+`)
 	argumentToken    = regexp.MustCompile(`([^"'][^ \t\n\v\f\r]*|"[^\r\n]+?"|'[^\r\n]+?')[ \t\n\v\f\r]*`)
 )
 
@@ -22,7 +27,8 @@ func RootCause(trace string) string {
 		trace = strings.TrimSpace(trace)
 		return Shorten(trace[strings.LastIndex(trace, "\n")+1:])
 	}
-	return Shorten(exceptionClasses.ReplaceAllString(lines[len(lines)-1][1], "$1$2"))
+	last := lines[len(lines)-1]
+	return Shorten(exceptionClasses.ReplaceAllString(strings.TrimSpace(last[1]+last[2]), "$1$2"))
 }
 
 // Shorten makes text that users' code may have written fit for one line of a status, an event or a log.

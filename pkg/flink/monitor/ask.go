@@ -44,7 +44,8 @@ func ask(ctx context.Context, api flink.API, watch flink.Watch, before flink.Vie
 		view.Overview = &overview
 	}
 	// A cluster with no job may be about to get one, which is recorded with the process that it goes to.
-	if watch.JobID == "" || view.Settings == nil {
+	// A missing job or a failed poll may mean that the process is another.
+	if watch.JobID == "" || view.Settings == nil || before.Error != "" || (view.Job == nil && watch.Pace != flink.Urgent) {
 		settings, err := api.Settings(ctx)
 		if err != nil {
 			return view, err

@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"maps"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -173,8 +174,8 @@ func (m *monitor) setOutcome(key string, outcome flink.Outcome) {
 	calls[key] = outcome
 	if len(calls) > maxOutcomes {
 		oldest := ""
-		for other, candidate := range calls {
-			if !candidate.InFlight && (oldest == "" || candidate.EndedAt.Before(calls[oldest].EndedAt)) {
+		for _, other := range slices.Sorted(maps.Keys(calls)) {
+			if candidate := calls[other]; !candidate.InFlight && (oldest == "" || candidate.EndedAt.Before(calls[oldest].EndedAt)) {
 				oldest = other
 			}
 		}

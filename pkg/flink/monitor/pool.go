@@ -5,6 +5,8 @@ package monitor
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -62,7 +64,9 @@ func (p *Pool) Watch(app cache.ObjectName, targets map[string]Target) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	old, monitors := p.apps[app], make(map[string]*monitor, len(targets))
-	for cluster, target := range targets {
+	// The order is fixed, so that a simulation replays.
+	for _, cluster := range slices.Sorted(maps.Keys(targets)) {
+		target := targets[cluster]
 		if monitors[cluster] = old[cluster]; monitors[cluster] == nil {
 			monitors[cluster] = newMonitor(p.ctx, &p.options, app, target.Endpoint)
 		}

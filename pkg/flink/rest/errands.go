@@ -58,8 +58,19 @@ func (c *Client) Check(ctx context.Context, program flink.Program, directories [
 	return flink.Verdict{Inconclusive: inconclusive}, err
 }
 
+var errProbeGone = errors.New("the JobManager no longer has the operator's probe")
+
 // errand runs the probe. A failure inside the probe is a *flink.Refusal.
 func (c *Client) errand(ctx context.Context, arguments []string) (probe.Answer, error) {
+	answer, err := c.runProbe(ctx, arguments)
+	// The first errand after a JobManager's restart is the one that recovery waits for.
+	if errors.Is(err, errProbeGone) {
+		return c.runProbe(ctx, arguments)
+	}
+	return answer, err
+}
+
+func (c *Client) runProbe(ctx context.Context, arguments []string) (probe.Answer, error) {
 	id := c.probeID.Load()
 	if id == nil {
 		uploaded, err := c.uploadProbe(ctx)
@@ -79,9 +90,8 @@ func (c *Client) errand(ctx context.Context, arguments []string) (probe.Answer, 
 	case err == nil:
 		return probe.Answer{}, errors.New("the operator's probe gave no answer")
 	case strings.Contains(refusalText(err), *id+" does not exist"):
-		// This is a new or another JobManager. The next attempt uploads again.
 		c.probeID.Store(nil)
-		return probe.Answer{}, errors.New("the JobManager no longer has the operator's probe")
+		return probe.Answer{}, errProbeGone
 	}
 	return probe.Answer{}, err
 }

@@ -2,7 +2,6 @@ package flinkoperator;
 
 import java.io.DataInputStream;
 import java.io.File;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.util.HashMap;
@@ -24,8 +23,6 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** Builds a program's job graph without submitting it, and applies the checks that Flink makes when it restores state. */
 final class ProgramCheck {
-  private static final int MAX_READS = 5;
-
   private final String jarName;
   private final String entryClass;
   private final int parallelism;
@@ -48,7 +45,7 @@ final class ProgramCheck {
     try (PackagedProgram program =
         PackagedProgram.newBuilder()
             .setJarFile(new File(uploadDirectory(), jarName))
-            .setEntryPointClassName(entryClass)
+            .setEntryPointClassName(entryClass.isEmpty() ? null : entryClass)
             .setConfiguration(configuration)
             .setArguments(programArguments.toArray(new String[0]))
             .build()) {
@@ -81,18 +78,24 @@ final class ProgramCheck {
   }
 
   private CheckpointMetadata newestMetadata(ClassLoader userCode) throws IOException {
-    for (int read = 1; ; read++) {
+    for (int look = 1; ; look++) {
       Snapshot newest = Storage.newest(directories);
       if (newest == null) {
         return null;
       }
-      try (DataInputStream in = newest.openMetadata()) {
-        return Checkpoints.loadCheckpointMetadata(in, userCode, newest.directory.toString());
-      } catch (FileNotFoundException replaced) {
-        if (read == MAX_READS) {
+      try {
+        return Storage.read(newest.directory, () -> load(newest, userCode));
+      } catch (Storage.Replaced replaced) {
+        if (look == Storage.MAX_LOOKS) {
           throw replaced;
         }
       }
+    }
+  }
+
+  private static CheckpointMetadata load(Snapshot snapshot, ClassLoader userCode) throws IOException {
+    try (DataInputStream in = snapshot.openMetadata()) {
+      return Checkpoints.loadCheckpointMetadata(in, userCode, snapshot.directory.toString());
     }
   }
 

@@ -7,10 +7,15 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.apache.flink.core.fs.EntropyInjector;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.util.function.SupplierWithException;
 
 /**
  * Errands in checkpoint storage. They use nothing that object stores lack, such as empty directories,
@@ -18,13 +23,22 @@ import org.apache.flink.core.fs.Path;
  */
 final class Storage {
   private static final String MARKER = "flinkoperator-marker";
-  private static final int MAX_LISTINGS = 5;
+  static final int MAX_LOOKS = 10;
+
+  /** Something was deleted while it was read. Another look may find what took its place. */
+  static final class Replaced extends IOException {
+    private static final long serialVersionUID = 1;
+
+    Replaced(Path directory) {
+      super(directory + " changed while it was read");
+    }
+  }
 
   /** Returns the snapshot with the highest id, or null if there is none. */
   static Snapshot newest(List<String> directories) throws IOException {
     Snapshot newest = null;
     for (String directory : directories) {
-      for (Snapshot snapshot : snapshotsOfLiveJob(new Path(directory))) {
+      for (Snapshot snapshot : snapshotsOfLiveJob(withoutEntropy(directory))) {
         if (newest == null || snapshot.id > newest.id) {
           newest = snapshot;
         }
@@ -33,54 +47,89 @@ final class Storage {
     return newest;
   }
 
-  /** A running job replaces its checkpoint between the listing and the reading, so a listing is repeated until it holds. */
-  private static List<Snapshot> snapshotsOfLiveJob(Path directory) throws IOException {
-    for (int listing = 1; ; listing++) {
-      try {
-        List<Snapshot> found = new ArrayList<>();
-        collect(directory, found);
-        if (!found.isEmpty() || listing > 1) {
-          return found;
-        }
-      } catch (FileNotFoundException replaced) {
-        if (listing == MAX_LISTINGS) {
-          throw replaced;
-        }
-      }
-    }
+  /** With entropy injection, Flink scatters the data files, and writes the metadata to the path without the entropy key. */
+  private static Path withoutEntropy(String directory) throws IOException {
+    Path path = new Path(directory);
+    return EntropyInjector.removeEntropyMarkerIfPresent(path.getFileSystem(), path);
   }
 
-  private static void collect(Path directory, List<Snapshot> found) throws IOException {
+  /**
+   * A running job replaces its checkpoint between the listing and the reading. So a directory counts as empty only
+   * when two looks saw the same in it.
+   */
+  private static List<Snapshot> snapshotsOfLiveJob(Path directory) throws IOException {
+    Set<Path> seenBefore = null;
+    for (int look = 0; look < MAX_LOOKS; look++) {
+      List<Snapshot> found = new ArrayList<>();
+      Set<Path> seen = new HashSet<>();
+      try {
+        collect(directory, found, seen);
+      } catch (Replaced replaced) {
+        seenBefore = null;
+        continue;
+      }
+      if (!found.isEmpty() || seen.equals(seenBefore)) {
+        return found;
+      }
+      seenBefore = seen;
+    }
+    throw new IOException(directory + " changes faster than it can be read");
+  }
+
+  private static void collect(Path directory, List<Snapshot> found, Set<Path> seen) throws IOException {
+    seen.add(directory);
     for (FileStatus entry : list(directory)) {
       String name = entry.getPath().getName();
       if (name.equals(Snapshot.METADATA)) {
-        found.add(new Snapshot(directory, entry));
+        found.add(read(directory, () -> new Snapshot(directory, entry)));
       } else if (entry.isDir() && name.matches("chk-\\d+|attempt-\\d+|savepoint-.*")) {
         // The child's path is built from the parent's, since a listing may come back under another scheme.
-        collect(new Path(directory, name), found);
+        collect(new Path(directory, name), found, seen);
       }
     }
   }
 
+  /** Reads a snapshot's metadata. No error tells a deleted file from a forbidden one everywhere, so a listing decides. */
+  static <T> T read(Path snapshot, SupplierWithException<T, IOException> reader) throws IOException {
+    try {
+      return reader.get();
+    } catch (IOException | RuntimeException failure) {
+      if (holds(snapshot, Snapshot.METADATA)) {
+        throw failure;
+      }
+      throw new Replaced(snapshot);
+    }
+  }
+
+  private static boolean holds(Path directory, String name) throws IOException {
+    return Arrays.stream(list(directory)).anyMatch(entry -> entry.getPath().getName().equals(name));
+  }
+
+  /** Presto's S3 plugin lists a missing directory as empty; Hadoop's and the GCS plugin throw. */
   private static FileStatus[] list(Path directory) throws IOException {
+    FileSystem fileSystem = directory.getFileSystem();
     FileStatus[] entries;
     try {
-      entries = directory.getFileSystem().listStatus(directory);
+      entries = fileSystem.listStatus(directory);
     } catch (FileNotFoundException absent) {
+      // The local file system throws this about an entry that went during the listing, not about the directory.
+      if (!fileSystem.isDistributedFS()) {
+        throw new Replaced(directory);
+      }
       return new FileStatus[0];
     }
     if (entries != null) {
       return entries;
     }
     // The local file system answers null both for a missing directory and for a forbidden one.
-    if (directory.getFileSystem().isDistributedFS() || Files.notExists(Paths.get(directory.getPath()))) {
+    if (fileSystem.isDistributedFS() || Files.notExists(Paths.get(directory.getPath()))) {
       return new FileStatus[0];
     }
     throw new IOException("cannot list " + directory);
   }
 
   static void mark(String directory, boolean keep) throws IOException {
-    Path marker = new Path(directory, MARKER);
+    Path marker = new Path(withoutEntropy(directory), MARKER);
     FileSystem fileSystem = marker.getFileSystem();
     try (OutputStream out = fileSystem.create(marker, FileSystem.WriteMode.OVERWRITE)) {
       out.write('\n');
@@ -88,18 +137,20 @@ final class Storage {
     if (!keep) {
       try {
         fileSystem.delete(marker, false);
-      } catch (IOException forbidden) {
+      } catch (IOException | RuntimeException forbidden) {
         // Savepoints need the right to write, not to delete.
       }
     }
   }
 
+  /** The marker is also read, since the right to list is not the right to read. */
   static boolean isMarked(String directory) throws IOException {
-    Path marker = new Path(directory, MARKER);
-    try (InputStream in = marker.getFileSystem().open(marker)) {
-      return in.read() >= 0;
-    } catch (FileNotFoundException absent) {
+    Path parent = withoutEntropy(directory);
+    if (!holds(parent, MARKER)) {
       return false;
+    }
+    try (InputStream in = parent.getFileSystem().open(new Path(parent, MARKER))) {
+      return in.read() >= 0;
     }
   }
 }

@@ -1,0 +1,67 @@
+package flinktest
+
+import (
+	"context"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+// Newest implements flink.API.
+func (m *JobManager) Newest(ctx context.Context, directories []string) (*flink.Checkpoint, error) {
+	if _, err := m.reach(ctx); err != nil {
+		return nil, err
+	}
+	newest, cause := m.cluster.newest(directories)
+	if newest == nil {
+		return nil, refusal(0, cause)
+	}
+	return new(newest.Checkpoint), nil
+}
+
+func (m *JobManager) reachDirectory(ctx context.Context, directory string) error {
+	if _, err := m.reach(ctx); err != nil {
+		return err
+	}
+	return refusal(0, m.cluster.inaccessible(directory))
+}
+
+// Mark implements flink.API.
+func (m *JobManager) Mark(ctx context.Context, directory string, keep bool) error {
+	if err := m.reachDirectory(ctx, directory); err != nil {
+		return err
+	}
+	m.cluster.volume.markers[canonical(directory)] = keep
+	return nil
+}
+
+// Marked implements flink.API.
+func (m *JobManager) Marked(ctx context.Context, directory string) (bool, error) {
+	if err := m.reachDirectory(ctx, directory); err != nil {
+		return false, err
+	}
+	return m.cluster.volume.markers[canonical(directory)], nil
+}
+
+// Check implements flink.API. It answers at once, also with --main-delay.
+func (m *JobManager) Check(ctx context.Context, source flink.Program, directories []string) (flink.Verdict, error) {
+	if _, err := m.reach(ctx); err != nil {
+		return flink.Verdict{}, err
+	}
+	program := parseProgram(source, m.cluster.config)
+	if cause := program.broken(); cause != "" {
+		return flink.Verdict{Broken: cause}, nil
+	}
+	if program.crash == "exit" {
+		m.Terminate()
+		return flink.Verdict{}, errNoAnswer
+	}
+	state, cause := m.cluster.newest(directories)
+	switch {
+	case cause != "":
+		return flink.Verdict{Inconclusive: cause}, nil
+	case state == nil:
+		return flink.Verdict{Inconclusive: "the job has no snapshot to compare with"}, nil
+	}
+	misfit, _ := program.misfit(state)
+	return flink.Verdict{Misfit: misfit}, nil
+}

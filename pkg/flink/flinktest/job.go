@@ -1,0 +1,299 @@
+package flinktest
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+// Flink's defaults.
+const (
+	slotTimeout       = 5 * time.Minute
+	firstRestartDelay = time.Second
+	maxRestartDelay   = time.Minute
+	endedJobMemory    = time.Hour
+)
+
+// cancelDuration is how long tasks go on after a cancel was accepted.
+const cancelDuration = 100 * time.Millisecond
+
+const cancelling flink.JobState = "CANCELLING"
+
+// Job is the truth about one submission, whatever Flink reports. Its exported fields never change.
+type Job struct {
+	ID          string
+	Cluster     *Cluster
+	Program     flink.Program
+	SubmittedAt time.Time
+	// RestorePath is what the submission asked for. Restored is nil if that was nothing, or could not be restored.
+	RestorePath string
+	Restored    *Snapshot
+
+	world          *World
+	jobManager     *JobManager
+	program        program
+	maxParallelism int32
+
+	state     flink.JobState
+	changedAt time.Time
+	// attempt rises whenever the tasks end, which voids their timers.
+	attempt      int
+	restartDelay time.Duration
+	slots        []*TaskManager
+	// running is what the JobManager believes, and writing what is so.
+	running, writing bool
+	writingSince     time.Time
+	records          int64
+
+	lastID     int64
+	checkpoint *Snapshot
+	committed  *Snapshot
+	stopping   string
+
+	checkpoints       flink.Checkpoints
+	failures          flink.Failures
+	cachedCheckpoints cached[flink.Checkpoints]
+	cachedFailures    cached[flink.Failures]
+}
+
+// State is the last state that a JobManager gave the job. A lost job keeps it.
+func (j *Job) State() flink.JobState {
+	j.world.Advance()
+	return j.state
+}
+
+// Writing reports whether a task is at work now.
+func (j *Job) Writing() bool {
+	j.world.Advance()
+	return j.writing
+}
+
+// CanWrite reports whether a task is at work, or the cluster's live processes could yet start one.
+func (j *Job) CanWrite() bool {
+	return j.Writing() || (!j.state.Terminal() && !j.jobManager.dead && len(j.Cluster.taskManagers) > 0)
+}
+
+// Committed returns the job's newest checkpoint or stop savepoint, or nil. Sinks have committed all before it.
+func (j *Job) Committed() *Snapshot {
+	j.world.Advance()
+	return j.committed
+}
+
+// Records returns the count that the job has reached. A restart sets it back.
+func (j *Job) Records() int64 {
+	if j.Writing() {
+		return j.records + int64(j.world.now.Sub(j.writingSince)/recordInterval)
+	}
+	return j.records
+}
+
+// RestoredRecords returns the count that the job began with.
+func (j *Job) RestoredRecords() int64 { return j.recordsIn(j.Restored) }
+
+func (j *Job) recordsIn(snapshot *Snapshot) int64 {
+	if snapshot == nil || snapshot.Job.program.uid != j.program.uid {
+		return 0
+	}
+	return snapshot.Records
+}
+
+// start returns the cause if the state cannot be restored. The job has then failed.
+func (m *JobManager) start(id string, program program, restorePath string) (cause string) {
+	cluster := m.cluster
+	job := &Job{
+		ID: id, Cluster: cluster, Program: program.Program, SubmittedAt: cluster.world.now, RestorePath: restorePath,
+		world: cluster.world, jobManager: m, program: program,
+		maxParallelism: cmp.Or(program.maxParallelism, defaultMaxParallelism), restartDelay: firstRestartDelay,
+	}
+	m.jobs, job.world.jobs = append(m.jobs, job), append(job.world.jobs, job)
+	if restorePath != "" {
+		cause = job.restore()
+	}
+	if cause != "" {
+		job.noteFailure(cause)
+		job.end(flink.Failed)
+		return cause
+	}
+	if cluster.config.HighAvailability {
+		cluster.unfinished = append(cluster.unfinished, job)
+	}
+	job.schedule()
+	job.world.emit(JobSubmitted, cluster, job)
+	return ""
+}
+
+func (j *Job) restore() (cause string) {
+	state, cause := j.Cluster.load(j.RestorePath)
+	if cause == "" {
+		_, cause = j.program.misfit(state)
+	}
+	if cause == "" {
+		j.Restored, j.lastID, j.maxParallelism = state, state.ID, state.Job.maxParallelism
+	}
+	return cause
+}
+
+// after runs work unless the tasks or the JobManager end first.
+func (j *Job) after(delay time.Duration, work func()) {
+	attempt := j.attempt
+	j.world.after(delay, func() {
+		if j.attempt == attempt && !j.jobManager.dead {
+			work()
+		}
+	})
+}
+
+func (j *Job) setState(state flink.JobState) { j.state, j.changedAt = state, j.world.now }
+
+// schedule begins an attempt from the job's newest checkpoint. The job is RUNNING even before it has slots.
+func (j *Job) schedule() {
+	j.setState(flink.Running)
+	from := cmp.Or(j.checkpoint, j.Restored)
+	j.records = j.recordsIn(from)
+	if from != nil {
+		j.checkpoints.Restores++
+		j.checkpoints.Restored = &flink.Checkpoint{ID: from.ID, Path: from.Path, At: j.world.now}
+	}
+	j.takeSlots()
+	if j.slots == nil {
+		j.after(slotTimeout, func() {
+			if j.slots == nil {
+				j.fail("NoResourceAvailableException: Could not acquire the minimum required resources.")
+			}
+		})
+	}
+}
+
+func (j *Job) takeSlots() {
+	if j.state != flink.Running || j.slots != nil {
+		return
+	}
+	if free := j.jobManager.freeSlots(); len(free) >= int(j.program.Parallelism) {
+		j.slots = free[:j.program.Parallelism]
+		for _, host := range j.slots {
+			host.used++
+		}
+		j.after(j.Cluster.config.StartDelay, j.startTasks)
+	}
+}
+
+func (j *Job) lostHost() bool {
+	return slices.ContainsFunc(j.slots, func(host *TaskManager) bool { return host.dead })
+}
+
+func (j *Job) startTasks() {
+	if j.state != flink.Running || j.lostHost() {
+		return
+	}
+	if from := cmp.Or(j.checkpoint, j.Restored); from != nil && from.Path != "" {
+		if _, cause := j.Cluster.load(from.Path); cause != "" {
+			j.fail(cause)
+			return
+		}
+	}
+	j.running, j.writing, j.writingSince, j.changedAt = true, true, j.world.now, j.world.now
+	j.world.emit(TasksStarted, j.Cluster, j)
+	j.checkTask()
+	j.checkpointPeriodically()
+	if j.program.records > 0 {
+		j.after(time.Duration(max(j.program.records-j.records, 0))*recordInterval, j.finish)
+	}
+}
+
+// checkTask fails the next record, if that is asked for.
+func (j *Job) checkTask() {
+	failing := func() bool { return j.running && (j.program.crash == "task" || j.Cluster.faults.FailTask) }
+	if !failing() {
+		return
+	}
+	j.after(recordInterval, func() {
+		if failing() {
+			j.fail("IllegalStateException: asked to fail the task")
+		}
+	})
+}
+
+// finish ends a bounded job. Its last checkpoint commits the rest, and is deleted with the others.
+func (j *Job) finish() {
+	if j.lostHost() {
+		return
+	}
+	if j.program.checkpointInterval > 0 {
+		j.commitCheckpoint()
+	}
+	j.end(flink.Finished)
+}
+
+func (j *Job) noteFailure(cause string) {
+	j.failures = flink.Failures{Count: min(j.failures.Count+1, flink.MaxFailures), At: j.world.now, Cause: cause}
+}
+
+// fail restarts a job that takes checkpoints, and ends any other.
+func (j *Job) fail(cause string) {
+	if j.state == cancelling {
+		return
+	}
+	j.noteFailure(cause)
+	j.failStop(cause)
+	if j.program.checkpointInterval == 0 {
+		j.end(flink.Failed)
+		return
+	}
+	j.setState(flink.Restarting)
+	j.endTasks()
+	j.after(j.restartDelay, func() {
+		if j.state == flink.Restarting {
+			j.schedule()
+		}
+	})
+	j.restartDelay = min(j.restartDelay*3/2, maxRestartDelay)
+	j.Cluster.settle()
+}
+
+func (j *Job) cancel() {
+	j.setState(cancelling)
+	j.failStop("CheckpointException: Checkpoint Coordinator is suspending.")
+	j.after(cancelDuration, func() { j.end(flink.Canceled) })
+}
+
+func (j *Job) end(state flink.JobState) {
+	j.setState(state)
+	j.failStop("CheckpointException: CheckpointCoordinator shutdown.")
+	j.endTasks()
+	retention := j.program.retention
+	if state == flink.Finished || retention == NoRetention || (state == flink.Canceled && retention == DeleteOnCancellation) {
+		j.discardCheckpoint()
+	}
+	j.Cluster.unfinished = without(j.Cluster.unfinished, j)
+	j.world.after(endedJobMemory, func() { j.jobManager.jobs = without(j.jobManager.jobs, j) })
+	j.world.emit(JobEnded, j.Cluster, j)
+	j.Cluster.settle()
+}
+
+func (j *Job) endTasks() {
+	for _, host := range j.slots {
+		host.used--
+	}
+	j.slots, j.running = nil, false
+	j.attempt++
+	j.stopWriting()
+}
+
+func (j *Job) stopWriting() {
+	if j.writing {
+		j.records += int64(j.world.now.Sub(j.writingSince) / recordInterval)
+		j.writing = false
+		j.world.emit(TasksEnded, j.Cluster, j)
+	}
+}
+
+// recoverOn hands the job to a new leader, whose statistics begin afresh.
+func (j *Job) recoverOn(leader *JobManager) {
+	j.endTasks()
+	j.jobManager, leader.jobs = leader, append(leader.jobs, j)
+	j.stopping, j.checkpoints, j.failures = "", flink.Checkpoints{}, flink.Failures{}
+	j.cachedCheckpoints, j.cachedFailures = cached[flink.Checkpoints]{}, cached[flink.Failures]{}
+	j.schedule()
+}

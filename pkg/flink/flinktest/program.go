@@ -1,0 +1,86 @@
+package flinktest
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+// The one jar that every cluster has, and its one class.
+const (
+	JarName    = "ledger.jar"
+	EntryClass = "ledger.Ledger"
+)
+
+const (
+	recordInterval        = 50 * time.Millisecond
+	defaultMaxParallelism = 128
+)
+
+// program is the ledger job as its arguments and its cluster set it up. docs/development.md lists the arguments.
+type program struct {
+	flink.Program
+	uid       string
+	crash     string
+	mainDelay time.Duration
+	retention Retention
+	// These are zero if not set.
+	records            int64
+	maxParallelism     int32
+	checkpointInterval time.Duration
+}
+
+func parseProgram(source flink.Program, config Config) program {
+	arguments := map[string]string{}
+	for i := 0; i+1 < len(source.Arguments); i += 2 {
+		arguments[source.Arguments[i]] = source.Arguments[i+1]
+	}
+	number := func(name string) int64 {
+		value, _ := strconv.ParseInt(arguments[name], 10, 64)
+		return value
+	}
+	source.Parallelism = max(source.Parallelism, 1)
+	return program{
+		Program:            source,
+		uid:                cmp.Or(arguments["--uid"], "count"),
+		crash:              arguments["--crash"],
+		mainDelay:          time.Duration(number("--main-delay")) * time.Millisecond,
+		retention:          cmp.Or(Retention(arguments["--retention"]), config.Retention),
+		records:            number("--records"),
+		maxParallelism:     int32(number("--max-parallelism")),
+		checkpointInterval: cmp.Or(time.Duration(number("--checkpoint-interval"))*time.Millisecond, config.CheckpointInterval),
+	}
+}
+
+// broken says why main() builds no job.
+func (p program) broken() string {
+	switch {
+	case p.JarName != JarName:
+		return "RestHandlerException: Jar file " + p.JarName + " does not exist"
+	case p.EntryClass != "" && p.EntryClass != EntryClass:
+		return "ClassNotFoundException: " + p.EntryClass
+	case p.crash == "main":
+		return "IllegalArgumentException: asked to crash in main"
+	}
+	return ""
+}
+
+// misfit says why the state cannot be restored, in the words of a check and in those of a submission.
+func (p program) misfit(state *Snapshot) (checked, submitted string) {
+	limit := state.Job.maxParallelism
+	switch {
+	case p.uid != state.Job.program.uid && !p.AllowNonRestoredState:
+		return "the new job has no operator for the state of operator " + state.Job.program.uid,
+			"IllegalStateException: Cannot map checkpoint/savepoint state for operator " + state.Job.program.uid
+	case p.maxParallelism != 0 && p.maxParallelism != limit:
+		return fmt.Sprintf("the maximum parallelism is %d, but its state was made with %d", p.maxParallelism, limit),
+			"IllegalStateException: Max parallelism mismatch between checkpoint/savepoint state and new program"
+	case p.Parallelism > limit:
+		return fmt.Sprintf("the parallelism is %d, but its state allows at most %d", p.Parallelism, limit),
+			fmt.Sprintf("IllegalStateException: The maximum parallelism (%d) of the restored state is lower than the configured parallelism", limit)
+	}
+	return "", ""
+}

@@ -1,0 +1,155 @@
+package flinktest
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+const (
+	snapshotDuration = 100 * time.Millisecond
+	// Flink's defaults.
+	snapshotTimeout  = 10 * time.Minute
+	stopResultMemory = 5 * time.Minute
+)
+
+type trigger struct{ jobID, triggerID string }
+
+// snapshot calls done when the tasks have written their state, or with the cause. It is not called if they end first.
+func (j *Job) snapshot(done func(cause string)) {
+	duration := snapshotDuration + j.Cluster.faults.SnapshotDelay
+	j.after(min(duration, snapshotTimeout), func() {
+		switch {
+		case j.state != flink.Running || j.lostHost():
+		case duration > snapshotTimeout:
+			done("CheckpointException: Checkpoint expired before completing.")
+		case j.Cluster.faults.FailSnapshot:
+			done("IOException: asked to fail the snapshot")
+		default:
+			done("")
+		}
+	})
+}
+
+// commit completes a snapshot. One with no path lives in the JobManager's memory.
+func (j *Job) commit(path string, savepoint bool) *Snapshot {
+	j.lastID++
+	j.checkpoints.Completed++
+	j.committed = &Snapshot{Checkpoint: flink.Checkpoint{ID: j.lastID, Path: path, At: j.world.now, Savepoint: savepoint}, Job: j, Records: j.Records()}
+	if path != "" {
+		j.Cluster.volume.snapshots = append(j.Cluster.volume.snapshots, j.committed)
+	}
+	j.world.emit(StateCommitted, j.Cluster, j)
+	return j.committed
+}
+
+func (j *Job) checkpointPeriodically() {
+	if interval := j.program.checkpointInterval; interval > 0 {
+		j.after(max(interval-snapshotDuration, 0), func() { j.takeCheckpoint(j.checkpointPeriodically) })
+	}
+}
+
+// takeCheckpoint calls next if it succeeds. No failure is tolerated, as by default in Flink.
+func (j *Job) takeCheckpoint(next func()) {
+	j.snapshot(func(cause string) {
+		if j.stopping != "" {
+			return
+		}
+		if path := j.nextCheckpointPath(); cause == "" && path != "" {
+			cause = j.Cluster.inaccessible(path)
+		}
+		if cause != "" {
+			j.checkpoints.Failed++
+			j.fail(cause)
+			return
+		}
+		j.commitCheckpoint()
+		next()
+	})
+}
+
+func (j *Job) nextCheckpointPath() string {
+	directory := j.Cluster.config.CheckpointDirectory
+	if directory == "" {
+		return ""
+	}
+	return canonical(fmt.Sprintf("%s/%s/chk-%d", canonical(directory), j.ID, j.lastID+1))
+}
+
+func (j *Job) commitCheckpoint() {
+	checkpoint := j.commit(j.nextCheckpointPath(), false)
+	j.discardCheckpoint()
+	j.checkpoint, j.checkpoints.Latest = checkpoint, new(checkpoint.Checkpoint)
+}
+
+func (j *Job) discardCheckpoint() {
+	j.Cluster.volume.snapshots = without(j.Cluster.volume.snapshots, j.checkpoint)
+}
+
+// stop returns the cause if the stop cannot even begin. A stop during another fails both, and the tasks.
+func (j *Job) stop(triggerID, directory string) (cause string) {
+	switch {
+	case j.stopping != "":
+		cause = "CheckpointException: Checkpoint Coordinator is suspending."
+		j.fail(cause)
+		return cause
+	case j.state != flink.Running || !j.running:
+		return "CheckpointException: Not all required tasks are currently running."
+	}
+	// An object store has no directory to create beforehand, so it refuses only when the tasks write.
+	if cause := j.Cluster.inaccessible(directory); cause != "" && !objectScheme.MatchString(directory) {
+		return cause
+	}
+	j.stopping = triggerID
+	j.snapshot(func(cause string) {
+		if cause == "" {
+			cause = j.Cluster.inaccessible(directory)
+		}
+		if cause != "" {
+			j.checkpoints.Failed++
+			j.fail(cause)
+			return
+		}
+		savepoint := j.commit(fmt.Sprintf("%s/savepoint-%.6s-%012x", canonical(directory), j.ID, j.world.now.UnixMilli()), true)
+		j.checkpoints.Stop = new(savepoint.Checkpoint)
+		j.finishStop(savepoint.Path)
+	})
+	return ""
+}
+
+func (j *Job) finishStop(path string) {
+	const cause = "IOException: asked to fail the commit"
+	switch j.Cluster.faults.AfterSavepoint {
+	case JobFails:
+		j.noteFailure(cause)
+		j.failStop(cause)
+		j.end(flink.Failed)
+	case JobRestarts:
+		j.fail(cause)
+	case JobFinishes:
+		j.failStop("TimeoutException: the stop was not confirmed in time")
+		j.end(flink.Finished)
+	case JobManagerDies:
+		j.jobManager.die()
+	default:
+		j.resolveStop(flink.StopStatus{State: flink.StopCompleted, Path: path})
+		j.end(flink.Finished)
+	}
+}
+
+func (j *Job) failStop(cause string) {
+	j.resolveStop(flink.StopStatus{State: flink.StopFailed, Cause: cause})
+}
+
+func (j *Job) resolveStop(status flink.StopStatus) {
+	if j.stopping != "" {
+		j.jobManager.resolve(trigger{j.ID, j.stopping}, status)
+		j.stopping = ""
+	}
+}
+
+func (m *JobManager) resolve(key trigger, status flink.StopStatus) {
+	m.stops[key] = status
+	m.cluster.world.after(stopResultMemory, func() { delete(m.stops, key) })
+}

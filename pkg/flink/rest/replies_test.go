@@ -1,0 +1,103 @@
+package rest
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+// These are the replies that integ/contract cannot get from a healthy Flink with the default scheduler.
+
+func TestOnlyFlinksEmptyListMeansNoJobs(t *testing.T) {
+	jobs, err := serve(t, reply(http.StatusOK, `{"jobs":[]}`)).Jobs(t.Context())
+	require.NoError(t, err)
+	assert.Empty(t, jobs)
+	for _, body := range []string{"", "{}", "null", "<html>", `{"jobs":3}`} {
+		_, err := serve(t, reply(http.StatusOK, body)).Jobs(t.Context())
+		assert.Error(t, err, body)
+	}
+}
+
+func TestAStopWithoutAUsablePathIsNotCompleted(t *testing.T) {
+	for _, body := range []string{
+		`{"status":{"id":"COMPLETED"},"operation":{}}`,
+		`{"status":{"id":"COMPLETED"},"operation":{"location":"` + strings.Repeat("x", maxPathLength+1) + `"}}`,
+	} {
+		_, err := serve(t, reply(http.StatusOK, body)).StopStatus(t.Context(), "job", "trigger")
+		assert.Error(t, err)
+	}
+}
+
+func TestAJobWithoutACheckpointCoordinatorHasNoCheckpoints(t *testing.T) {
+	client := serve(t, refuse(http.StatusNotFound, "Checkpointing has not been enabled."))
+	checkpoints, err := client.Checkpoints(t.Context(), "job")
+	require.NoError(t, err)
+	assert.Zero(t, checkpoints)
+	config, err := client.CheckpointConfig(t.Context(), "job")
+	require.NoError(t, err)
+	assert.Zero(t, config)
+}
+
+func TestAPeriodicSavepointIsNoStop(t *testing.T) {
+	body := `{"latest":{"savepoint":{"id":3,"external_path":"s3://b/savepoint-1","checkpoint_type":"SAVEPOINT"}}}`
+	checkpoints, err := serve(t, reply(http.StatusOK, body)).Checkpoints(t.Context(), "job")
+	require.NoError(t, err)
+	assert.Zero(t, checkpoints)
+}
+
+func TestAFailureOutsideTheHistoryIsFound(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.Handle("/jobs/job/exceptions", reply(http.StatusOK, `{"exceptionHistory":{"entries":[]}}`))
+	mux.Handle("/jobs/job/execution-result", reply(http.StatusOK, `{"job-execution-result":{"failure-cause":{"stack-trace":"a.StateException: misfit"}}}`))
+	failures, err := serve(t, mux.ServeHTTP).Failures(t.Context(), "job")
+	require.NoError(t, err)
+	assert.Equal(t, flink.Failures{Count: 1, Cause: "StateException: misfit"}, failures)
+}
+
+func TestSettingsPreferTheNewerKey(t *testing.T) {
+	settings, err := serve(t, reply(http.StatusOK, `[
+		{"key":"web.tmpdir","value":"/tmp/flink-web-1"},
+		{"key":"state.checkpoints.dir","value":"s3://old"},
+		{"key":"execution.checkpointing.dir","value":"s3://new"},
+		{"key":"state.savepoints.dir","value":"s3://savepoints"},
+		{"key":"high-availability.type","value":"kubernetes"},
+		{"key":"heartbeat.timeout","value":"2 min"}]`)).Settings(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, flink.Settings{
+		Process: "flink-web-1", CheckpointDirectory: "s3://new", SavepointDirectory: "s3://savepoints",
+		HighAvailability: true, HeartbeatTimeout: 2 * time.Minute,
+	}, settings)
+}
+
+func TestHeartbeatTimeout(t *testing.T) {
+	for value, want := range map[string]time.Duration{
+		"":              50 * time.Second,
+		"1500":          1500 * time.Millisecond,
+		"20ms":          20 * time.Millisecond,
+		"20 millis":     20 * time.Millisecond,
+		" 30 S ":        30 * time.Second,
+		"3m":            3 * time.Minute,
+		"1 hour":        time.Hour,
+		"999999999999d": 365 * 24 * time.Hour,
+		"soon":          0,
+		"-1":            0,
+	} {
+		assert.Equal(t, want, heartbeatTimeout(value), value)
+	}
+}
+
+func TestASubmissionNeverClaimsAndEscapesTheJarName(t *testing.T) {
+	client := serve(t, func(_ http.ResponseWriter, r *http.Request) {
+		assert.Equal(t, "/jars/a%2F..%3Fb.jar/run", r.RequestURI)
+		body, _ := io.ReadAll(r.Body)
+		assert.JSONEq(t, `{"jobId":"job","programArgsList":["a b"],"savepointPath":"s3://state","restoreMode":"NO_CLAIM","claimMode":"NO_CLAIM"}`, string(body))
+	})
+	require.NoError(t, client.Submit(t.Context(), "job", flink.Program{JarName: "a/..?b.jar", Arguments: []string{"a b"}}, "s3://state"))
+}
