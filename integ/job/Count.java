@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
+import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -18,7 +19,7 @@ import org.apache.flink.util.Collector;
  * Counts twenty records a second into the ledger. After each start it emits every block's key, and whether
  * that block must exist already.
  */
-final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> implements CheckpointedFunction {
+final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> implements CheckpointedFunction, CheckpointListener {
   private final Folder folder;
   private final boolean crash;
   private final long wantedBlocks;
@@ -63,5 +64,10 @@ final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> imple
     if (slow.isPresent()) Thread.sleep(Long.parseLong(Files.readString(slow.get()).trim()));
     savedCount.update(List.of(count));
     savedBlocks.update(List.of(writtenBlocks));
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long id) throws IOException {
+    if (folder.fault("fail-commit").isPresent()) throw new IOException("asked to fail the commit");
   }
 }

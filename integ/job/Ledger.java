@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
@@ -27,11 +28,16 @@ public final class Ledger {
     String crash = args.getOrDefault("--crash", "");
     Thread.sleep(Long.parseLong(args.getOrDefault("--main-delay", "0")));
     if (crash.equals("main")) throw new IllegalArgumentException("asked to crash in main");
+    if (crash.equals("exit")) System.exit(3);
 
     long records = Long.parseLong(args.getOrDefault("--records", "1000000000000"));
     long blocks = Long.parseLong(args.getOrDefault("--state-mb", "1")) * Blocks.PER_MB;
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
     if (args.containsKey("--max-parallelism")) env.setMaxParallelism(Integer.parseInt(args.get("--max-parallelism")));
+    if (args.containsKey("--checkpoint-interval")) env.enableCheckpointing(Long.parseLong(args.get("--checkpoint-interval")));
+    if (args.containsKey("--retention")) {
+      env.configure(Configuration.fromMap(Map.of("execution.checkpointing.externalized-checkpoint-retention", args.get("--retention"))));
+    }
 
     // Only the keyed part scales: a source subtask added by a rescale would get no split and finish.
     env.fromSource(new NumberSequenceSource(1, records), WatermarkStrategy.noWatermarks(), "numbers")
@@ -42,5 +48,6 @@ public final class Ledger {
         .flatMap(new Blocks(folder)).name("blocks").uid("blocks")
         .sinkTo(new DiscardingSink<>()).uid("sink");
     env.execute("ledger");
+    if (crash.equals("after-execute")) throw new IllegalArgumentException("asked to crash after execute");
   }
 }

@@ -1,0 +1,76 @@
+package image
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+
+	"github.com/flinkoperator/flinkoperator/integ/internal/host"
+)
+
+// javaSources returns the Java files in a folder, and all their text.
+func javaSources(dir string) (paths []string, text string, err error) {
+	if paths, err = filepath.Glob(filepath.Join(dir, "*.java")); err != nil {
+		return nil, "", err
+	}
+	var all []byte
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, "", err
+		}
+		all = append(all, content...)
+	}
+	return paths, string(all), nil
+}
+
+// compile returns a jar of the sources, and of the one file that tells Flink which class to start from.
+func compile(ctx context.Context, flinkDist []byte, sources []string, entryFile, entryText string) ([]byte, error) {
+	if _, err := exec.LookPath("javac"); err != nil {
+		return nil, fmt.Errorf("the test job needs a JDK, 11 or newer: %w", err)
+	}
+	dir, err := os.MkdirTemp("", "ledger")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	dist, classes := filepath.Join(dir, "flink-dist.jar"), filepath.Join(dir, "classes")
+	entry := filepath.Join(classes, entryFile)
+	if err := errors.Join(os.WriteFile(dist, flinkDist, 0o644), os.MkdirAll(filepath.Dir(entry), 0o755), os.WriteFile(entry, []byte(entryText), 0o644)); err != nil {
+		return nil, err
+	}
+	if _, err := host.Run(ctx, "javac", append([]string{"-nowarn", "--release", "11", "-cp", dist, "-d", classes}, sources...)...); err != nil {
+		return nil, err
+	}
+	var jar bytes.Buffer
+	writer := zip.NewWriter(&jar)
+	err = errors.Join(writer.AddFS(os.DirFS(classes)), writer.Close())
+	return jar.Bytes(), err
+}
+
+// flinkDist returns the jar of the Flink in the image, to compile against.
+func flinkDist(flink v1.Image) ([]byte, error) {
+	files := mutate.Extract(flink)
+	defer func() { _ = files.Close() }()
+	reader := tar.NewReader(files)
+	for {
+		header, err := reader.Next()
+		if err != nil {
+			return nil, fmt.Errorf("looking for flink-dist in the image: %w", err)
+		}
+		if strings.Contains(header.Name, "opt/flink/lib/flink-dist") {
+			return io.ReadAll(reader)
+		}
+	}
+}
