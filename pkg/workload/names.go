@@ -4,6 +4,7 @@ package workload
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"maps"
 	"strings"
 
@@ -61,20 +62,17 @@ func shortDigest(parts ...string) string {
 // Foreground deletion makes the garbage collector remove an application's objects before its finalizer
 // has run, but it spares those with a second, living owner. The record is that owner.
 type Owner struct {
-	App       *v1beta1.FlinkApplication
+	App *v1beta1.FlinkApplication
+	// RecordUID is empty if the record could not be written.
 	RecordUID types.UID
 }
 
 func (o Owner) meta(name string, labels map[string]string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
-		Name:      name,
-		Namespace: o.App.Namespace,
-		Labels:    merge(labels, appLabels(o.App)),
-		OwnerReferences: []metav1.OwnerReference{
-			*metav1.NewControllerRef(o.App, v1beta1.SchemeGroupVersion.WithKind(v1beta1.Kind)),
-			{APIVersion: "v1", Kind: "ConfigMap", Name: RecordName(o.App), UID: o.RecordUID},
-		},
+	owners := []metav1.OwnerReference{*metav1.NewControllerRef(o.App, v1beta1.SchemeGroupVersion.WithKind(v1beta1.Kind))}
+	if o.RecordUID != "" {
+		owners = append(owners, metav1.OwnerReference{APIVersion: "v1", Kind: "ConfigMap", Name: RecordName(o.App), UID: o.RecordUID})
 	}
+	return metav1.ObjectMeta{Name: name, Namespace: o.App.Namespace, Labels: merge(labels, appLabels(o.App)), OwnerReferences: owners}
 }
 
 func appLabels(app *v1beta1.FlinkApplication) map[string]string {
@@ -86,6 +84,13 @@ func Inherited(app *v1beta1.FlinkApplication) (labels, annotations map[string]st
 	annotations = maps.Clone(app.Annotations)
 	delete(annotations, corev1.LastAppliedConfigAnnotation)
 	return app.Labels, annotations
+}
+
+// MetadataDigest changes when the labels or annotations that Inherited returns do.
+func MetadataDigest(app *v1beta1.FlinkApplication) string {
+	labels, annotations := Inherited(app)
+	// Maps are printed in the order of their keys.
+	return shortDigest(fmt.Sprintf("%q %q", labels, annotations))
 }
 
 // merge returns a new map in which later layers win.

@@ -30,6 +30,8 @@ const (
 	ReasonSubmittingJob        Reason = "SubmittingJob"
 	ReasonWaitingForTasks      Reason = "WaitingForTasks"
 	ReasonWaitingForCheckpoint Reason = "WaitingForCheckpoint"
+	ReasonRemovingCluster      Reason = "RemovingCluster"
+	ReasonDeleted              Reason = "Deleted"
 )
 
 // Reasons that name something wrong.

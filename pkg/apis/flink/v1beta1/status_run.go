@@ -22,6 +22,8 @@ type Run struct {
 	RestorePoint *RestorePoint `json:"restorePoint,omitempty"`
 	// Whether Flink has listed the job.
 	Seen bool `json:"seen,omitempty"`
+	// Since when all tasks have been seen running, while the job is unconfirmed.
+	RunningSince *metav1.Time `json:"runningSince,omitempty"`
 	// The job's own checkpoint setting: `Off`, `Retained` or `NotRetained`.
 	Checkpointing Checkpointing `json:"checkpointing,omitempty"`
 	// The directory that holds the job's `chk-N` directories.
@@ -32,6 +34,8 @@ type Run struct {
 	StopDirectory string `json:"stopDirectory,omitempty"`
 	// Number of attempts to stop the job.
 	Stops int32 `json:"stops,omitempty"`
+	// Number of those that may have left a savepoint.
+	UnresolvedStops int32 `json:"unresolvedStops,omitempty"`
 
 	// Set once the job is to end, or has ended.
 	Fence *Fence `json:"fence,omitempty"`
@@ -104,6 +108,8 @@ type Fence struct {
 	JobManagerGoneAt *metav1.Time `json:"jobManagerGoneAt,omitempty"`
 	// The terminal state in which the job was seen.
 	JobState string `json:"jobState,omitempty"`
+	// Whether the JobManager refused the job, or counted no checkpoint at its end.
+	NoCheckpoint bool `json:"noCheckpoint,omitempty"`
 	// Whether the job can no longer write.
 	Done bool `json:"done,omitempty"`
 }

@@ -1,0 +1,86 @@
+package lifecycle
+
+import (
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+)
+
+// settleAbandoned takes the second look at a job that was given up. If it completed a checkpoint after all,
+// sinks have committed and the only way is forward: it becomes the current run. Otherwise it is forgotten.
+func (p *pass) settleAbandoned() {
+	status, run := p.status, p.status.Abandoned
+	if run == nil || !run.IsFenced() || p.endUnexplained(run) {
+		return
+	}
+	waiting := p.waiting
+	settled := p.searchAbandoned(run)
+	p.waiting = waiting
+	if !settled {
+		return
+	}
+	status.Abandoned = nil
+	if run.FinalState == nil && run.LastCheckpoint == nil {
+		return
+	}
+	run.RunningSince = nil
+	status.Current, status.DeployHash, p.moved = run, run.Cluster, true
+	if status.Phase == v1beta1.PhaseDeleting {
+		return
+	}
+	p.warn("RollbackImpossible", "Job %s had completed a checkpoint when it was given up, so its state and revision %s are the ones to go on from", run.JobID, run.Revision)
+	switch next := status.Next; {
+	case next == nil:
+	case next.Revision == p.hash && next.Revision != run.Revision:
+		status.Handover.Cause = v1beta1.CauseUpdate
+	case next.Revision == run.Revision && run.Ended == nil:
+		status.Handover.Cause = v1beta1.CauseRecovery
+	default:
+		status.Next, status.Handover = nil, nil
+	}
+}
+
+// searchAbandoned reports whether it is known what a fenced run has left, and otherwise says what it waits for.
+func (p *pass) searchAbandoned(run *v1beta1.Run) bool {
+	if run.FinalState != nil || run.LastCheckpoint != nil {
+		return true
+	}
+	ownJobManager := run.Fence.JobState != "" && p.mayExplain(run)
+	if ownJobManager && !run.Fence.NoCheckpoint {
+		run.Fence.NoCheckpoint = p.jobView(run).Checkpoints != nil && p.polledAfter(run, run.Fence.Since.Add(statisticsLag))
+		// A checkpoint that was deleted with the job shows in the statistics alone.
+		if !run.Fence.NoCheckpoint && run.Checkpointing == v1beta1.CheckpointingNotRetained {
+			return p.waitPatiently(v1beta1.ReasonLookingForState, "Finding out whether job %s completed a checkpoint", run.JobID)
+		}
+	}
+
+	found, known := p.look(run, p.searcherFor(run), "second look for "+run.JobID)
+	switch {
+	case found != nil:
+		run.FinalState = restorePointOf(found)
+	case !known && p.waiting.trouble:
+		// The directory may be the very mistake that the job failed for.
+		return run.Fence.NoCheckpoint || p.dropsState()
+	}
+	return known
+}
+
+// searcherFor returns the cluster that is to search a run's directories. Its own has the right volumes and credentials.
+func (p *pass) searcherFor(run *v1beta1.Run) string {
+	for _, candidate := range []*v1beta1.Run{run, p.status.Next, p.status.Current} {
+		if candidate != nil && p.keeps(candidate) && (p.cluster(candidate).answers() || p.unpolled(candidate)) {
+			return candidate.Cluster
+		}
+	}
+	return ""
+}
+
+// awaitAbandoned says what settleAbandoned is waiting for.
+func (p *pass) awaitAbandoned() bool {
+	run := p.status.Abandoned
+	if p.fence(run) {
+		p.wait(v1beta1.ReasonLookingForState, "Finding out how job %s ended", run.JobID)
+		if !p.endUnexplained(run) {
+			p.searchAbandoned(run)
+		}
+	}
+	return false
+}

@@ -1,0 +1,161 @@
+package lifecycle
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+const requiredRemedy = "spec.deleteMode is SavepointRequired; set it to Savepoint to go on without one"
+
+func (p *pass) beginDeletion() {
+	status, handover := p.status, &v1beta1.Handover{Cause: v1beta1.CauseDeletion}
+	if status.Handover != nil {
+		handover.Stop = status.Handover.Stop
+	}
+	if status.Next != nil && status.Next.Submission == nil {
+		status.Next = nil
+	}
+	status.Handover = handover
+	p.enter(v1beta1.PhaseDeleting)
+}
+
+// deleting ends the job, notes what it left, and removes its cluster. Only a savepoint in progress, or one that is required, can outlast the timeout.
+func (p *pass) deleting() {
+	if p.spec.DeleteMode == v1beta1.DeleteModeNone {
+		p.release()
+		return
+	}
+	if next := p.status.Next; next != nil && next.Fence != nil && p.status.Handover.Stop == nil {
+		p.dropNext()
+		return
+	}
+	run := p.newestSubmitted()
+	if run != nil && run.Fence == nil && !p.stopForDeletion(run) {
+		return
+	}
+	if run != nil && !p.findFinalState(run) && !p.outOfTime(run) {
+		return
+	}
+	switch {
+	case p.moved:
+	case run != nil && p.savepointRequired() && !endedCleanly(run):
+		p.stall(v1beta1.ReasonSavepointFailed, "Job %s has ended with no savepoint, and %s", run.JobID, requiredRemedy)
+	case p.clearing() && p.podsRemain() && !p.outOfTime(run):
+		p.removeClusters(func(string) bool { return false })
+		p.wait(v1beta1.ReasonRemovingCluster, "Waiting for the pods to go")
+	default:
+		p.release()
+	}
+}
+
+// windUp is the part of the timeout that is kept for each of the fence and the removal of the cluster.
+func (p *pass) windUp() time.Duration { return min(25*time.Second, p.policy.DeleteTimeout/4) }
+
+// outOfTime leaves a job that was stopped late, after a long savepoint, the time to be wound up.
+func (p *pass) outOfTime(run *v1beta1.Run) bool {
+	return p.expired(p.status.PhaseSince.Time, p.policy.DeleteTimeout-p.windUp()/5) &&
+		(run == nil || run.Fence == nil || p.reached(run.Fence.Since.Add(p.windUp())))
+}
+
+func (p *pass) savepointRequired() bool {
+	return p.spec.DeleteMode == v1beta1.DeleteModeSavepointRequired && !p.observed.Failed[SaveRecord{p.record()}.Key()].NamespaceTerminating
+}
+
+func endedCleanly(run *v1beta1.Run) bool {
+	return run.FinalState != nil && (run.FinalState.Source == v1beta1.SourceSavepoint || run.FinalState.Source == v1beta1.SourceJobCompleted)
+}
+
+// stopForDeletion reports whether the attempts at a savepoint are over.
+func (p *pass) stopForDeletion(run *v1beta1.Run) bool {
+	handover := p.status.Handover
+	switch {
+	case p.spec.DeleteMode == v1beta1.DeleteModeForceCancel:
+		p.note("ForceCanceling", "Cancelling job %s with no savepoint, as spec.deleteMode asks", run.JobID)
+		return true
+	case !run.Seen:
+		return !p.unpolled(run) || p.wait(v1beta1.ReasonSubmittingJob, "Finding out whether job %s has started", run.JobID)
+	case p.savepointRequired():
+		p.stopJob(run, math.MaxInt32)
+		if handover.FailedStops > p.policy.MaxSavepointRetries {
+			p.stall(v1beta1.ReasonSavepointFailed, "%s. %s", handover.LastFailure.Message, requiredRemedy)
+		}
+		return false
+	case p.stopJob(run, p.policy.MaxSavepointRetries):
+		return true
+	}
+	if handover.Stop != nil && p.jobView(run).Answers() {
+		if status := p.stopStatus(run); status != nil && status.State == flink.StopInProgress {
+			return false
+		}
+	}
+	return p.expired(p.status.PhaseSince.Time, p.policy.DeleteTimeout-2*p.windUp())
+}
+
+// findFinalState fences the run, and reports whether as much is known of its state as can be.
+func (p *pass) findFinalState(run *v1beta1.Run) bool {
+	if !p.fence(run) {
+		return false
+	}
+	if p.endUnexplained(run) {
+		return p.wait(v1beta1.ReasonLookingForState, "Finding out how job %s ended", run.JobID)
+	}
+	searcher := p.searcherFor(run)
+	if run.FinalState != nil || searcher == "" {
+		return true
+	}
+	if run == p.status.Abandoned {
+		return p.awaitAbandoned() || p.waiting.trouble
+	}
+	found, known := p.look(run, searcher, "look for "+run.JobID)
+	if known {
+		run.FinalState, _ = stateAmong(run, found)
+	}
+	return known || p.waiting.trouble
+}
+
+// clearing reports whether the objects may go before the resource does. Another controller's finalizer may need them.
+func (p *pass) clearing() bool {
+	return !slices.ContainsFunc(p.app.Finalizers, func(name string) bool {
+		return name != v1beta1.Finalizer && name != metav1.FinalizerDeleteDependents
+	})
+}
+
+func (p *pass) podsRemain() bool {
+	for _, cluster := range p.observed.Clusters {
+		if !cluster.vacated() {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *pass) release() {
+	record := p.record()
+	if p.app.Status.Reason != string(v1beta1.ReasonDeleted) {
+		p.announceDeletion(record)
+	}
+	p.saveRecord()
+	p.act(Release{Clear: p.clearing()})
+	p.wait(v1beta1.ReasonDeleted, "The operator has let go of the application")
+}
+
+func (p *pass) announceDeletion(record Record) {
+	switch run := p.newestSubmitted(); {
+	case run == nil:
+		p.note(string(v1beta1.ReasonDeleted), "No job has run, so there is no state to keep")
+	case endedCleanly(run):
+		p.note(string(v1beta1.ReasonDeleted), "Job %s has ended. State kept: %s", run.JobID, cmp.Or(record.Path, "none, since it finished"))
+	case record.Final:
+		p.warn("DeletedWithoutSavepoint", "Job %s left no savepoint. State kept: %s", run.JobID, cmp.Or(record.Path, "none"))
+	default:
+		p.warn("DeletedWithoutSavepoint", "Job %s left no savepoint. The last state seen is %s; a newer checkpoint may be in %s",
+			run.JobID, cmp.Or(record.Path, "none"), cmp.Or(record.CheckpointDirectory, "no directory"))
+	}
+}

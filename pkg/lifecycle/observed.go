@@ -1,0 +1,135 @@
+package lifecycle
+
+import (
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+// Policy is the operator's part in a decision.
+type Policy struct {
+	// Started is when this process began to act. No deadline counts the time before it.
+	Started time.Time
+
+	BaseBackoff         time.Duration
+	MaxBackoff          time.Duration
+	MaxErrDuration      time.Duration
+	TaskTimeout         time.Duration
+	SavepointTimeout    time.Duration
+	DeleteTimeout       time.Duration
+	MaxRetries          int32
+	MaxSavepointRetries int32
+}
+
+// Backoff is the pause after a number of attempts.
+func (p Policy) Backoff(attempts int32) time.Duration {
+	return doubled(p.BaseBackoff, attempts-1, p.MaxBackoff)
+}
+
+func doubled(base time.Duration, times int32, limit time.Duration) time.Duration {
+	for ; times > 0 && base > 0 && base < limit; times-- {
+		base *= 2
+	}
+	return min(base, limit)
+}
+
+// Observed is what the caches hold about one application.
+type Observed struct {
+	// Clusters holds, by id, each cluster of which an object is left.
+	Clusters map[string]Cluster
+	// Revisions holds the stored specs, oldest first.
+	Revisions []Revision
+	// RoutedTo is the cluster that the application's own Service leads to.
+	RoutedTo string
+	// Record is nil while the restore point record does not exist.
+	Record *Record
+	// Namesake names a Deployment or pod that a deleted application of the same name has left.
+	Namesake string
+	// Metadata is a digest of the resource's labels and annotations.
+	Metadata string
+	// Failed holds, by Action.Key, why the last attempt at an action failed.
+	Failed map[string]ActionError
+}
+
+// Revision is a stored spec.
+type Revision struct {
+	Hash string
+	// Spec decodes it, or returns nil.
+	Spec func() *v1beta1.FlinkApplicationSpec
+}
+
+// Record is the restore point that outlives an application.
+type Record struct {
+	Path   string
+	Source v1beta1.RestoreSource
+	// Final says that the job left nothing newer than Path. Otherwise CheckpointDirectory may hold something.
+	Final               bool
+	CheckpointDirectory string
+}
+
+// ActionError is Kubernetes' refusal of an action.
+type ActionError struct {
+	Message string
+	// Permanent says that the same request can never succeed.
+	Permanent            bool
+	NamespaceTerminating bool
+}
+
+// Cluster is one Flink session cluster. The zero Cluster does not exist.
+type Cluster struct {
+	HasService   bool
+	JobManagers  Pods
+	TaskManagers Pods
+	Flink        flink.View
+}
+
+// Presence says whether a Deployment exists.
+type Presence int
+
+// The presences.
+const (
+	Absent Presence = iota
+	Terminating
+	Live
+)
+
+// Pods is a Deployment and its pods.
+type Pods struct {
+	Deployment Presence
+	Wanted     int32
+	Ready      int32
+	// Remaining names the pods that may have a process, terminating ones included.
+	Remaining []string
+	// Running gives the UID and restart count of each pod that runs Flink and is not terminating.
+	Running string
+	Problem *Problem
+}
+
+// Problem is what keeps a pod from running.
+type Problem struct {
+	Reason  v1beta1.Reason
+	Message string
+	// Permanent says that only another spec can end it.
+	Permanent bool
+}
+
+func (c Cluster) deployed() bool {
+	return c.JobManagers.Deployment == Live && c.TaskManagers.Deployment == Live
+}
+
+func (c Cluster) vacated() bool { return c.JobManagers.gone() && c.TaskManagers.gone() }
+
+func (p Pods) gone() bool { return p.Deployment == Absent && len(p.Remaining) == 0 }
+
+// reachable reports whether there is anything to ask. Asking earlier would leave a miss in the DNS cache.
+func (c Cluster) reachable() bool { return c.HasService && c.JobManagers.Running != "" }
+
+func (c Cluster) answers() bool { return c.reachable() && c.Flink.Answers() }
+
+func (c Cluster) problem() *Problem {
+	if c.JobManagers.Problem != nil && (c.JobManagers.Problem.Permanent || c.TaskManagers.Problem == nil || !c.TaskManagers.Problem.Permanent) {
+		return c.JobManagers.Problem
+	}
+	return c.TaskManagers.Problem
+}

@@ -1,0 +1,169 @@
+package lifecycle
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+const (
+	// A check of storage that gets no answer this often, or for this long, is inconclusive.
+	markAttempts = 3
+	markLimit    = 2 * time.Minute
+)
+
+// prepareFirstDeploy only warns: with no job to protect, the submission itself is the check.
+func (p *pass) prepareFirstDeploy() {
+	next := p.status.Next
+	cluster := p.cluster(next)
+	var mark flink.Outcome
+	checked := true
+	if cluster.answers() && p.spec.Preflight != v1beta1.PreflightNone {
+		if directory := cluster.Flink.Settings.SavepointDirectory; directory != "" {
+			mark, checked = p.tryStorage(next.Cluster, "mark "+next.JobID, flink.Mark{Directory: directory})
+		}
+	}
+	if !p.clusterReady() {
+		return
+	}
+	if !checked {
+		p.wait(v1beta1.ReasonRunningPreflight, "Checking the savepoint directory")
+		return
+	}
+	switch {
+	case isRefusal(mark.Err):
+		p.warn("SavepointDirectoryUnwritable", "Savepoints will fail, since %s cannot be written: %s", cluster.Flink.Settings.SavepointDirectory, mark.Err)
+	case p.stopDirectory(cluster.Flink.Settings, next) == "" && !p.spec.SavepointDisabled:
+		p.warn("SavepointDirectoryUnwritable", "The job's state has nowhere to go; set state.checkpoints.dir and state.savepoints.dir in spec.flinkConfig")
+	}
+	p.enter(v1beta1.PhaseSubmittingJob)
+}
+
+// tryStorage is ask for a check that may stay inconclusive.
+func (p *pass) tryStorage(cluster, key string, request flink.Call) (flink.Outcome, bool) {
+	if outcome := p.observed.Clusters[cluster].Flink.Calls[key]; outcome.Attempts >= markAttempts {
+		return outcome, true
+	}
+	outcome, answered := p.ask(cluster, key, request)
+	return outcome, answered || (outcome.InFlight && p.expired(p.status.PhaseSince.Time, markLimit))
+}
+
+func succeeded(outcome flink.Outcome) bool { return outcome.Attempts > 0 && outcome.Err == nil }
+
+// prepareUpdate leaves the old job alone until its successor has slots and has passed pre-flight.
+func (p *pass) prepareUpdate() {
+	current, next := p.status.Current, p.status.Next
+	if !p.cluster(next).answers() || p.specOf(next) == nil {
+		p.clusterReady()
+		return
+	}
+	if old := p.cluster(current).Flink.Settings; old != nil && current.Stops == 0 && p.stopDirectory(old, current) == "" {
+		// This update may be the one that names a directory.
+		current.StopDirectory = p.stopDirectory(p.cluster(next).Flink.Settings, current)
+	}
+
+	// The checks need no slots, so they run while the TaskManagers start, and warm the JobManager.
+	verdict, programChecked := p.checkProgram()
+	storage, storageChecked := p.checkStorage()
+	switch {
+	case verdict.Broken != "":
+		p.giveUp(v1beta1.ReasonProgramFailed, "The new job cannot start: %s. Correct jarName, entryClass, programArgs or the image", verdict.Broken)
+	case verdict.Misfit != "":
+		p.giveUp(v1beta1.ReasonStateIncompatible, "The new job cannot restore the state: %s", verdict.Misfit)
+	case storage.unreadable != "":
+		p.giveUp(v1beta1.ReasonStateUnreadable, "%s", storage.unreadable)
+	case !p.clusterReady():
+	case !programChecked || !storageChecked:
+		p.wait(v1beta1.ReasonRunningPreflight, "Checking on cluster %s that the new job can take over. spec.preflight turns this down", next.Cluster)
+	default:
+		if verdict.Inconclusive != "" && !p.spec.SavepointDisabled {
+			p.note("PreflightInconclusive", "The state was not compared with the new job: %s", verdict.Inconclusive)
+		}
+		p.enterStop(storage)
+	}
+}
+
+func (p *pass) enterStop(storage storageVerdict) {
+	switch {
+	case p.spec.SavepointDisabled:
+		p.enter(v1beta1.PhaseCancelling)
+	case storage.hidden != "":
+		p.status.Handover.LastFailure = &v1beta1.Failure{Reason: v1beta1.ReasonStateUnreadable, Message: storage.hidden}
+		p.warn(string(v1beta1.ReasonStateUnreadable), "%s", storage.hidden)
+		p.enter(v1beta1.PhaseRecovering)
+	default:
+		p.enter(v1beta1.PhaseSavepointing)
+	}
+}
+
+func (p *pass) checkProgram() (flink.Verdict, bool) {
+	if p.spec.Preflight != v1beta1.PreflightFull {
+		return flink.Verdict{}, true
+	}
+	next := p.status.Next
+	check := flink.Check{Program: p.programOf(next)}
+	if !p.spec.SavepointDisabled {
+		check.Directories = stateDirectories(p.status.Current)
+	}
+	// An edit of these options keeps the cluster, but not the verdict.
+	key := fmt.Sprint("check ", next.JobID, check.Program.AllowNonRestoredState, p.spec.SavepointDisabled)
+	outcome, answered := p.ask(next.Cluster, key, check)
+	if answered && outcome.Err != nil {
+		return flink.Verdict{Inconclusive: outcome.Err.Error()}, true
+	}
+	return outcome.Result.Verdict, answered
+}
+
+// storageVerdict has no field set if nothing speaks against a savepoint.
+type storageVerdict struct {
+	// hidden says why the new cluster would not see a savepoint of the old job.
+	hidden string
+	// unreadable says why it may see no state of the old job at all.
+	unreadable string
+}
+
+// checkStorage has the old cluster leave a marker where its savepoint will go, and the new one look for it.
+func (p *pass) checkStorage() (storageVerdict, bool) {
+	current, next := p.status.Current, p.status.Next
+	if p.spec.Preflight == v1beta1.PreflightNone || p.spec.SavepointDisabled || current.StopDirectory == "" {
+		return storageVerdict{}, true
+	}
+	if p.unpolled(current) {
+		return storageVerdict{}, false
+	}
+	if p.cluster(current).answers() {
+		mark, done := p.tryStorage(current.Cluster, "mark "+next.JobID, flink.Mark{Directory: current.StopDirectory, Keep: true})
+		if !done {
+			return storageVerdict{}, false
+		}
+		if succeeded(mark) {
+			found, answered := p.ask(next.Cluster, "find the mark for "+next.JobID, flink.FindMark{Directory: current.StopDirectory})
+			if !answered || found.Result.Marked {
+				return storageVerdict{}, answered
+			}
+			return storageVerdict{hidden: fmt.Sprintf("The new cluster cannot read %s, where the savepoint would go: %s",
+				current.StopDirectory, cmp.Or(errorText(found.Err), "it does not see what the old cluster writes there"))}, true
+		}
+	}
+
+	// A savepoint may yet succeed, so the checkpoints have to stand in for the marker.
+	if current.LastCheckpoint == nil || current.LastCheckpoint.Path == "" {
+		return storageVerdict{}, true
+	}
+	look, answered := p.ask(next.Cluster, "read for "+next.JobID, flink.Look{Directories: []string{current.CheckpointDirectory}})
+	if answered && look.Result.Newest == nil {
+		return storageVerdict{unreadable: fmt.Sprintf("The new cluster cannot read the checkpoints in %s: %s. Give it the old cluster's volumes and credentials",
+			current.CheckpointDirectory, cmp.Or(errorText(look.Err), "it sees none there"))}, true
+	}
+	return storageVerdict{}, answered
+}
+
+func errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}

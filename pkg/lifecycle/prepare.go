@@ -1,0 +1,104 @@
+package lifecycle
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+// createCluster creates the next run's Deployments, and reports whether they have been seen.
+func (p *pass) createCluster() bool {
+	next := p.status.Next
+	if next.Created = next.Created || p.cluster(next).deployed(); next.Created {
+		return true
+	}
+	spec := p.specOf(next)
+	if spec == nil {
+		return p.revisionMissing()
+	}
+	// The Service comes first and goes last, so that no part of a cluster is ever left without it.
+	var action Action = CreateService{Cluster: next.Cluster, Spec: spec}
+	switch {
+	case !p.recordSettled():
+		return p.wait(v1beta1.ReasonCreatingCluster, "Creating cluster %s", next.Cluster)
+	case !p.isStored(next.Revision):
+		action = StoreRevision{Hash: next.Revision, Number: p.status.RunCount, Spec: &p.app.Spec}
+	case p.cluster(next).HasService:
+		action = CreateCluster{Cluster: next.Cluster, Spec: spec}
+	}
+	p.act(action)
+	switch refusal, refused := p.observed.Failed[action.Key()]; {
+	case refusal.Permanent:
+		return p.giveUp(v1beta1.ReasonCreateClusterFailed, "Kubernetes refuses the spec: %s", refusal.Message)
+	case refused:
+		return p.trouble(v1beta1.ReasonCreateClusterFailed, "Cannot %s: %s", action.Key(), refusal.Message)
+	}
+	return p.wait(v1beta1.ReasonCreatingCluster, "Creating cluster %s", next.Cluster)
+}
+
+func (p *pass) revisionMissing() bool {
+	return p.giveUpOrStall(v1beta1.ReasonRevisionMissing,
+		"The ControllerRevision with revision %s is gone; apply a spec that works", p.status.Next.Revision)
+}
+
+// clusterReady reports whether the next run's cluster has the slots for its job.
+func (p *pass) clusterReady() bool {
+	next := p.status.Next
+	cluster, spec := p.cluster(next), p.specOf(next)
+	if spec == nil {
+		return p.revisionMissing()
+	}
+	view, problem := cluster.Flink, cluster.problem()
+	switch {
+	case cluster.answers() && view.Overview.AvailableSlots >= spec.Parallelism:
+		return true
+	case problem != nil && problem.Permanent:
+		return p.giveUp(problem.Reason, "%s", problem.Message)
+	case problem != nil:
+		return p.trouble(problem.Reason, "%s%s", problem.Message, highAvailabilityHint(spec))
+	case cluster.answers():
+		return p.wait(v1beta1.ReasonWaitingForCluster, "Cluster %s has %d of %d slots", next.Cluster, view.Overview.AvailableSlots, spec.Parallelism)
+	case cluster.JobManagers.Running == "" && len(cluster.JobManagers.Remaining) > 0:
+		return p.wait(v1beta1.ReasonWaitingForCluster, "Waiting for pod %s to start. Its events tell of an image or a volume that takes long", cluster.JobManagers.Remaining[0])
+	case cluster.JobManagers.Ready > 0 && view.Error != "" && p.expired(view.FailingSince, silenceLimit):
+		return p.trouble(v1beta1.ReasonJobManagerUnreachable,
+			"The JobManager of cluster %s is ready but the operator cannot reach it (%s); check network policies", next.Cluster, view.Error)
+	}
+	return p.wait(v1beta1.ReasonWaitingForCluster, "Waiting for the JobManager of cluster %s to answer%s", next.Cluster, highAvailabilityHint(spec))
+}
+
+func highAvailabilityHint(spec *v1beta1.FlinkApplicationSpec) string {
+	if spec.HighAvailability == nil {
+		return ""
+	}
+	return ". High availability needs the ServiceAccount " + spec.ServiceAccountName + " and a Role that lets it edit ConfigMaps: see deploy/high-availability.yaml"
+}
+
+// checkVersion warns of a spec.flinkVersion that is not the image's.
+func (p *pass) checkVersion(overview *flink.Overview) {
+	if stated := p.spec.FlinkVersion; stated != "" && !strings.HasPrefix(overview.Version+".", stated+".") && !strings.HasPrefix(overview.Version, stated+"-") {
+		p.warn("FlinkVersionMismatch", "spec.flinkVersion is %q, but the image holds Flink %s", flink.Shorten(stated), overview.Version)
+	}
+}
+
+// stopDirectory is where a job on a cluster with these settings is to leave its savepoint, or nothing if they name no storage.
+func (p *pass) stopDirectory(settings *flink.Settings, run *v1beta1.Run) string {
+	return below(cmp.Or(settings.SavepointDirectory, settings.CheckpointDirectory), p.app.Name+"-"+run.JobID)
+}
+
+func below(directory, name string) string {
+	if directory == "" {
+		return ""
+	}
+	return strings.TrimSuffix(directory, "/") + "/" + name
+}
+
+func (p *pass) programOf(run *v1beta1.Run) flink.Program {
+	spec := p.specOf(run)
+	return flink.Program{
+		JarName: spec.JarName, EntryClass: spec.EntryClass, Arguments: flink.SplitArguments(spec.ProgramArgs),
+		Parallelism: spec.Parallelism, AllowNonRestoredState: spec.AllowNonRestoredState,
+	}
+}

@@ -1,0 +1,124 @@
+package lifecycle
+
+import (
+	"cmp"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+)
+
+// counterPeriod is the least time between two writes that only move checkpoint counters.
+const counterPeriod = time.Minute
+
+// report fills in the parts of status that are for people and tools. No decision reads them.
+func (p *pass) report() {
+	status := p.status
+	status.ObservedGeneration = p.app.Generation
+	status.DeploymentMode = string(v1beta1.DeploymentModeDual)
+	if status.StartedAt == nil {
+		status.StartedAt = new(p.stamp())
+	}
+	if handover := status.Handover; handover != nil && handover.FailedRuns > quickRetries && !p.waiting.stalled {
+		p.stall(handover.LastFailure.Reason, "%s", handover.LastFailure.Message)
+	}
+	p.reportConditions()
+	p.reportHandover()
+	p.reportCluster()
+	p.reportJob()
+
+	before := &p.app.Status
+	if equality.Semantic.DeepEqual(withoutCounters(status), withoutCounters(before)) &&
+		(equality.Semantic.DeepEqual(status, before) || (before.LastUpdatedAt != nil && !p.reached(before.LastUpdatedAt.Add(counterPeriod)))) {
+		p.decision.Status = before
+		return
+	}
+	status.LastUpdatedAt = new(p.stamp())
+	p.decision.Status = status
+}
+
+func withoutCounters(status *v1beta1.FlinkApplicationStatus) *v1beta1.FlinkApplicationStatus {
+	status = status.DeepCopy()
+	job := &status.JobStatus
+	job.CompletedCheckpointCount, job.FailedCheckpointCount, job.LastCheckpoint, job.LastCheckpointTime, job.LastFailingTime = 0, 0, "", nil, nil
+	if status.Current != nil && status.Current.LastCheckpoint != nil {
+		status.Current.LastCheckpoint = &v1beta1.RestorePoint{}
+	}
+	return status
+}
+
+func (p *pass) reportConditions() {
+	status, waiting := p.status, p.waiting
+	if waiting.reason == "" {
+		for i := range status.Conditions {
+			status.Conditions[i].ObservedGeneration = p.app.Generation
+		}
+		return
+	}
+	wasStalled := meta.IsStatusConditionTrue(status.Conditions, v1beta1.ConditionStalled)
+	told := p.status.Handover != nil && p.status.Handover.LastFailure != nil && p.status.Handover.LastFailure.Reason == waiting.reason
+	if waiting.trouble && ((string(waiting.reason) != status.Reason && !told) || (waiting.stalled && !wasStalled)) {
+		p.warn(string(waiting.reason), "%s", waiting.message)
+	}
+	status.Reason = string(waiting.reason)
+	set := func(kind string, holds bool) {
+		condition := metav1.Condition{
+			Type: kind, Status: metav1.ConditionFalse, Reason: status.Reason, ObservedGeneration: p.app.Generation, LastTransitionTime: p.stamp(),
+		}
+		if holds {
+			condition.Status = metav1.ConditionTrue
+		}
+		if holds || kind == v1beta1.ConditionReady {
+			condition.Message = waiting.message
+		}
+		meta.SetStatusCondition(&status.Conditions, condition)
+	}
+	set(v1beta1.ConditionReady, waiting.ready)
+	set(v1beta1.ConditionReconciling, !waiting.ready && !waiting.stalled)
+	set(v1beta1.ConditionStalled, waiting.stalled)
+}
+
+// unreadySince returns when the application last ceased to be ready in this phase.
+func (p *pass) unreadySince() time.Time {
+	if ready := meta.FindStatusCondition(p.status.Conditions, v1beta1.ConditionReady); ready != nil && ready.Status != metav1.ConditionTrue {
+		return later(ready.LastTransitionTime.Time, p.status.PhaseSince.Time)
+	}
+	return p.now
+}
+
+// reportHandover keeps the fields in which Lyft's operator showed a deploy.
+func (p *pass) reportHandover() {
+	status, handover, lastError := p.status, p.status.Handover, p.status.LastSeenError
+	status.SavepointTriggerID, status.SavepointPath, status.RetryCount, status.LastSeenError = "", "", 0, nil
+	if handover == nil {
+		return
+	}
+	status.RetryCount = handover.FailedStops + handover.FailedRuns
+	if handover.Stop != nil {
+		status.SavepointTriggerID = handover.Stop.TriggerID
+	}
+	switch next, current := status.Next, status.Current; {
+	case next != nil && next.Seen:
+	case next != nil && next.RestorePoint != nil:
+		status.SavepointPath = next.RestorePoint.Path
+	case current != nil && current.FinalState != nil:
+		status.SavepointPath = current.FinalState.Path
+	}
+	failure := handover.LastFailure
+	if failure == nil {
+		return
+	}
+	status.LastSeenError = &v1beta1.FlinkApplicationError{
+		AppError: failure.Message, ErrorCode: string(failure.Reason), Method: "SubmitJob", IsRetryable: true, MaxRetries: quickRetries,
+	}
+	if failure.Reason == v1beta1.ReasonSavepointFailed {
+		status.LastSeenError.Method, status.LastSeenError.MaxRetries = "CancelJobWithSavepoint", p.policy.MaxSavepointRetries
+	}
+	if lastError != nil && lastError.AppError == failure.Message {
+		status.LastSeenError.LastErrorUpdateTime = lastError.LastErrorUpdateTime
+	}
+	status.LastSeenError.LastErrorUpdateTime = cmp.Or(status.LastSeenError.LastErrorUpdateTime, new(p.stamp()))
+}

@@ -1,0 +1,185 @@
+package lifecycle
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+const lossRemedy = "Set spec.fallbackWithoutState to go on with no state"
+
+// chooseState sets the next run's restore point, once nothing older can write. It is the only place that does.
+func (p *pass) chooseState() bool {
+	current, next := p.status.Current, p.status.Next
+	switch {
+	case p.observed.Namesake != "":
+		return p.waitPatiently(v1beta1.ReasonFencingJob,
+			"Waiting for %s to go, which a deleted application of this name has left. If its node is down for good, delete the node", p.observed.Namesake)
+	case p.status.Abandoned != nil:
+		return p.awaitAbandoned()
+	case current == nil && p.spec.SavepointPath != "":
+		next.RestorePoint = &v1beta1.RestorePoint{Path: p.spec.SavepointPath, Source: v1beta1.SourceSavepointPath}
+	case current == nil:
+		next.RestorePoint = &v1beta1.RestorePoint{Source: v1beta1.SourceFirstDeploy}
+	case !p.fence(current):
+		return false
+	case p.dropsState():
+		next.RestorePoint = &v1beta1.RestorePoint{Source: v1beta1.SourceSavepointDisabled}
+	default:
+		next.RestorePoint = p.newestState(current)
+	}
+	return next.RestorePoint != nil
+}
+
+// dropsState reports whether the spec asks for this handover to start empty.
+func (p *pass) dropsState() bool {
+	return p.spec.SavepointDisabled && p.status.Next != nil && p.canGoBack()
+}
+
+// newestState returns what a fenced run has left, or nil while that is unknown or will not do.
+func (p *pass) newestState(run *v1beta1.Run) *v1beta1.RestorePoint {
+	next := p.status.Next
+	var lack string
+	if run.FinalState == nil {
+		if p.endUnexplained(run) {
+			p.wait(v1beta1.ReasonLookingForState, "Finding out how job %s ended", run.JobID)
+			return nil
+		}
+		key := "look for " + run.JobID
+		found, known := p.look(run, next.Cluster, key)
+		if !known {
+			return nil
+		}
+		if run.FinalState, lack = stateAmong(run, found); run.FinalState == nil {
+			// Someone may put it back.
+			p.lookAgain(run, next.Cluster, key)
+		}
+	}
+	if run.FinalState != nil {
+		if lack = p.tooOld(run.FinalState); lack == "" {
+			return run.FinalState.DeepCopy()
+		}
+	}
+	switch {
+	case p.spec.FallbackWithoutState:
+		return &v1beta1.RestorePoint{Source: v1beta1.SourceFallbackWithoutState}
+	case p.spec.SavepointDisabled && p.status.Handover.Cause == v1beta1.CauseRollback:
+		return &v1beta1.RestorePoint{Source: v1beta1.SourceSavepointDisabled}
+	}
+	p.stall(v1beta1.ReasonNoRestorePoint, "%s. %s", lack, lossRemedy)
+	return nil
+}
+
+// stateDirectories returns the directories in which a run may have left state.
+func stateDirectories(run *v1beta1.Run) []string {
+	var directories []string
+	if run.CheckpointDirectory != "" {
+		directories = append(directories, run.CheckpointDirectory)
+	}
+	// Savepoints may be failing because their directory is denied, and then a look there would fail too.
+	if run.UnresolvedStops > 0 {
+		directories = append(directories, run.StopDirectory)
+	}
+	return directories
+}
+
+// look has a cluster search for a run's newest state, and reports whether the result is known. A failed look is not.
+func (p *pass) look(run *v1beta1.Run, cluster, key string) (*flink.Checkpoint, bool) {
+	directories := stateDirectories(run)
+	if len(directories) == 0 {
+		return nil, true
+	}
+	outcome, answered := p.ask(cluster, key, flink.Look{Directories: directories})
+	switch {
+	case !answered:
+		return nil, p.wait(v1beta1.ReasonLookingForState, "Looking for the newest state of job %s", run.JobID)
+	case outcome.Err != nil:
+		p.lookAgain(run, cluster, key)
+		return nil, p.trouble(v1beta1.ReasonStateUnreadable, "Cluster %s cannot read the state of job %s: %s. Restore its access", cluster, run.JobID, outcome.Err)
+	}
+	return outcome.Result.Newest, true
+}
+
+func (p *pass) lookAgain(run *v1beta1.Run, cluster, key string) {
+	if directories := stateDirectories(run); len(directories) > 0 {
+		p.call(cluster, key, flink.Look{Directories: directories})
+	}
+}
+
+// stateAmong returns the newest of what was found and the run's own restore point, or says why neither will do.
+func stateAmong(run *v1beta1.Run, found *flink.Checkpoint) (*v1beta1.RestorePoint, string) {
+	seen := run.LastCheckpoint
+	switch {
+	case found != nil && (seen == nil || found.ID >= seen.CheckpointID):
+		return restorePointOf(found), ""
+	case run.Fence != nil && run.Fence.JobState == string(flink.Finished):
+		return nil, fmt.Sprintf("Job %s finished, and no savepoint of it was found", run.JobID)
+	case seen == nil:
+		return run.RestorePoint.DeepCopy(), ""
+	case seen.Path == "":
+		return nil, fmt.Sprintf("Job %s has its checkpoints in the JobManager's memory only, since state.checkpoints.dir is not set", run.JobID)
+	}
+	return nil, fmt.Sprintf("Job %s completed checkpoint %d, but %s holds neither that nor a newer one", run.JobID, seen.CheckpointID, run.CheckpointDirectory)
+}
+
+func (p *pass) tooOld(point *v1beta1.RestorePoint) string {
+	limit := p.spec.MaxCheckpointRestoreAgeSeconds
+	if limit == nil || point.Source != v1beta1.SourceCheckpoint || point.TakenAt == nil || p.now.Sub(point.TakenAt.Time) <= time.Duration(*limit)*time.Second {
+		return ""
+	}
+	return fmt.Sprintf("The newest checkpoint, %s, is older than spec.maxCheckpointRestoreAgeSeconds allows; raise or remove that limit", point.Path)
+}
+
+// stateSurvives reports whether the running job can be ended with no savepoint. If not, the update is given up.
+func (p *pass) stateSurvives() bool {
+	current, next := p.status.Current, p.status.Next
+	if p.dropsState() {
+		return true
+	}
+	if p.unpolled(current) {
+		return p.wait(v1beta1.ReasonLookingForState, "Looking for the newest state of job %s", current.JobID)
+	}
+	key := "survey for " + next.JobID
+	found, known := p.look(current, next.Cluster, key)
+	if !known {
+		if p.cluster(next).Flink.Calls[key].Attempts >= markAttempts && p.waiting.trouble {
+			p.giveUp(p.waiting.reason, "%s", p.waiting.message)
+		}
+		return false
+	}
+
+	var lack string
+	switch failures := p.jobView(current).Failures; current.Checkpointing {
+	case v1beta1.CheckpointingRetained:
+		// The job still runs, so it may have been seen with a newer checkpoint since the look.
+		if found == nil {
+			_, lack = stateAmong(current, nil)
+		} else {
+			lack = p.tooOld(restorePointOf(found))
+		}
+	case v1beta1.CheckpointingOff:
+		// Each failure takes such a job back to its restore point, so one that is failing has nothing to lose.
+		if job := p.jobView(current).Job; job == nil || job.AllTasksRun() || failures == nil || failures.Count == 0 {
+			lack = "It takes no checkpoints"
+		}
+	default:
+		lack = "Its checkpoints are not known to be retained when it is cancelled"
+	}
+	if lack == "" || p.spec.FallbackWithoutState {
+		return true
+	}
+	failure := v1beta1.Failure{Reason: v1beta1.ReasonNoRestorePoint, Message: "The old job cannot be stopped with a savepoint"}
+	if last := p.status.Handover.LastFailure; last != nil {
+		failure = *last
+	}
+	return p.giveUp(failure.Reason, "%s. %s, so it was left running. %s", failure.Message, lack, lossRemedy)
+}
+
+func describe(point *v1beta1.RestorePoint) string {
+	if point.Path == "" {
+		return fmt.Sprintf("with no state (%s)", point.Source)
+	}
+	return fmt.Sprintf("from %s (%s)", point.Path, point.Source)
+}

@@ -1,0 +1,127 @@
+package lifecycle
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+const (
+	// stopPause, doubled each time, gives a job that a failed savepoint has restarted the time to come back.
+	stopPause = 2 * time.Second
+	// silenceLimit bounds a stop about which the JobManager says nothing.
+	silenceLimit = 45 * time.Second
+)
+
+// stopJob tries to stop a job with a savepoint. It reports whether that is over: the job has ended, or the retries have.
+func (p *pass) stopJob(run *v1beta1.Run, retries int32) bool {
+	handover := p.status.Handover
+	if handover.Stop == nil {
+		if run.Fence != nil || handover.FailedStops > retries {
+			return true
+		}
+		if p.paused() {
+			return p.trouble(v1beta1.ReasonSavepointFailed, "%s. Trying again", handover.LastFailure.Message)
+		}
+		if run.StopDirectory == "" {
+			p.failStop(run, "no directory is set for it; set state.savepoints.dir in spec.flinkConfig", true)
+			return p.stopJob(run, retries)
+		}
+		run.Stops++
+		run.UnresolvedStops++
+		handover.Stop = &v1beta1.Stop{
+			TriggerID: p.newID("stop", run.Stops), Directory: fmt.Sprintf("%s/attempt-%d", run.StopDirectory, run.Stops), At: p.stamp(),
+		}
+		p.note("SavepointingJob", "Stopping job %s with a savepoint in %s", run.JobID, handover.Stop.Directory)
+	}
+
+	stop := handover.Stop
+	if status := p.stopStatus(run); run.Fence == nil && (status == nil || status.State == flink.StopUnknown) {
+		p.ask(run.Cluster, stopKey(stop), flink.Stop{JobID: run.JobID, TriggerID: stop.TriggerID, Directory: stop.Directory})
+	}
+	return p.waitPatiently(v1beta1.ReasonTakingSavepoint, "Stopping job %s with a savepoint", run.JobID)
+}
+
+func stopKey(stop *v1beta1.Stop) string { return "stop " + stop.TriggerID }
+
+// stopStatus returns Flink's last word on the stop in flight, if it has said any.
+func (p *pass) stopStatus(run *v1beta1.Run) *flink.StopStatus {
+	if status := p.jobView(run).Stop; status != nil && status.TriggerID == p.status.Handover.Stop.TriggerID {
+		return status
+	}
+	return nil
+}
+
+// stopping reports whether the stop in flight is that of the run. Only the newest job is ever stopped.
+func (p *pass) stopping(run *v1beta1.Run) bool {
+	return p.status.Handover != nil && p.status.Handover.Stop != nil && run == p.newestSubmitted()
+}
+
+func (p *pass) newestSubmitted() *v1beta1.Run {
+	var newest *v1beta1.Run
+	for _, run := range p.runs() {
+		if run.Submission != nil {
+			newest = run
+		}
+	}
+	return newest
+}
+
+// resolveStop ends the stop in flight once its result is known, or cannot be.
+func (p *pass) resolveStop(run *v1beta1.Run) {
+	if !p.stopping(run) {
+		return
+	}
+	handover, view, status := p.status.Handover, p.jobView(run), p.stopStatus(run)
+	stop, state := handover.Stop, flink.StopState("")
+	if status != nil {
+		state = status.State
+	}
+	request := p.cluster(run).Flink.Calls[stopKey(stop)]
+	// After a savepoint that completed, Flink never lets the job go on.
+	goesOn := view.Job != nil && (view.Job.State == flink.Running || view.Job.State == flink.Restarting)
+
+	switch {
+	case state == flink.StopCompleted:
+		handover.Stop, handover.RetryAt = nil, nil
+		run.FinalState = &v1beta1.RestorePoint{Path: status.Path, Source: v1beta1.SourceSavepoint, TakenAt: new(p.stamp())}
+		if run.Fence == nil {
+			run.Fence = &v1beta1.Fence{Since: p.stamp()}
+		}
+		p.note("SavepointCompleted", "Job %s was stopped with the savepoint %s", run.JobID, status.Path)
+	case state == flink.StopFailed:
+		if goesOn {
+			run.UnresolvedStops--
+		}
+		p.failStop(run, status.Cause, false)
+	case run.Fence != nil:
+		if !p.endUnexplained(run) {
+			handover.Stop = nil
+		}
+	case state == flink.StopInProgress && view.Error == "":
+		if p.reached(stop.At.Add(p.policy.SavepointTimeout)) {
+			p.failStop(run, fmt.Sprintf("it has not finished within operator.savepointTimeout (%s)", p.policy.SavepointTimeout), true)
+		}
+	case isRefusal(request.Err):
+		p.failStop(run, request.Err.Error(), false)
+	case state == flink.StopUnknown && request.Attempts > 0 && request.Err == nil && view.AskedAt.After(request.EndedAt):
+		p.failStop(run, "the JobManager has forgotten it", false)
+	case !p.unpolled(run) && p.expired(later(stop.At.Time, p.cluster(run).Flink.FailingSince), silenceLimit):
+		p.failStop(run, "the JobManager does not answer", true)
+	}
+}
+
+// failStop ends an attempt. After a hopeless one, another would only add to the wait.
+func (p *pass) failStop(run *v1beta1.Run, cause string, hopeless bool) {
+	handover := p.status.Handover
+	handover.Stop = nil
+	handover.FailedStops++
+	if hopeless {
+		handover.FailedStops = max(handover.FailedStops, p.policy.MaxSavepointRetries+1)
+	}
+	handover.RetryAt = p.after(doubled(stopPause, handover.FailedStops-1, max(p.policy.MaxBackoff, stopPause)))
+	handover.LastFailure = &v1beta1.Failure{Reason: v1beta1.ReasonSavepointFailed, Message: "The savepoint of job " + run.JobID + " failed: " + cause}
+	p.warn(string(v1beta1.ReasonSavepointFailed), "%s", handover.LastFailure.Message)
+}

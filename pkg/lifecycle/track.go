@@ -1,0 +1,188 @@
+package lifecycle
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+const (
+	// failoverLimit is how long a JobManager with high availability may answer without the job that it has to recover.
+	failoverLimit = 2 * time.Minute
+	// statisticsLag is more than the time for which Flink caches a job's checkpoint statistics.
+	statisticsLag = 5 * time.Second
+	// explanationLimit bounds the wait for those statistics.
+	explanationLimit = 30 * time.Second
+)
+
+// track brings the runs up to date with what is observed. It does so in every phase.
+func (p *pass) track() {
+	for _, run := range p.runs() {
+		if run.Submission == nil {
+			continue
+		}
+		p.learn(run)
+		p.resolveStop(run)
+		p.noticeEnd(run)
+		p.advanceFence(run)
+		p.explainEnd(run)
+	}
+	if next := p.status.Next; next != nil && next.Submission != nil && p.confirmed(next) {
+		p.promote()
+	}
+	p.settleAbandoned()
+}
+
+// learn keeps what a recovery will need once the JobManager is no longer there to ask.
+func (p *pass) learn(run *v1beta1.Run) {
+	view := p.jobView(run)
+	if view.Job == nil {
+		return
+	}
+	if !run.Seen {
+		run.Seen = true
+		p.note("JobSubmitted", "Job %s was submitted to cluster %s, %s", run.JobID, run.Cluster, describe(run.RestorePoint))
+	}
+	switch config := view.CheckpointConfig; {
+	case config == nil:
+	case !config.Periodic:
+		run.Checkpointing = v1beta1.CheckpointingOff
+	case config.Retained:
+		run.Checkpointing = v1beta1.CheckpointingRetained
+	default:
+		run.Checkpointing = v1beta1.CheckpointingNotRetained
+	}
+	if view.Checkpoints == nil || view.Checkpoints.Latest == nil {
+		return
+	}
+	latest := view.Checkpoints.Latest
+	if run.LastCheckpoint == nil || latest.ID > run.LastCheckpoint.CheckpointID {
+		run.LastCheckpoint = restorePointOf(latest)
+	}
+	// A job's code can choose another directory than its cluster's.
+	if at := strings.LastIndex(latest.Path, "/chk-"); at > 0 {
+		run.CheckpointDirectory = latest.Path[:at]
+	}
+}
+
+func restorePointOf(checkpoint *flink.Checkpoint) *v1beta1.RestorePoint {
+	point := &v1beta1.RestorePoint{Path: checkpoint.Path, Source: v1beta1.SourceCheckpoint, CheckpointID: checkpoint.ID, TakenAt: stored(checkpoint.At)}
+	if checkpoint.Savepoint {
+		point.Source = v1beta1.SourceSavepoint
+	}
+	return point
+}
+
+func stored(moment time.Time) *metav1.Time {
+	if moment.IsZero() {
+		return nil
+	}
+	return new(metav1.NewTime(moment).Rfc3339Copy())
+}
+
+// noticeEnd starts the fence of a job that has ended or is lost.
+func (p *pass) noticeEnd(run *v1beta1.Run) {
+	if run.IsFenced() {
+		return
+	}
+	view := p.jobView(run)
+	if view.Job == nil || !view.Job.State.Terminal() {
+		if cause := p.lossOf(run); cause != "" {
+			if run.Fence == nil {
+				p.warn(string(v1beta1.ReasonJobLost), "Job %s is lost: %s", run.JobID, cause)
+			}
+			p.fenceByRemoval(run)
+		}
+		return
+	}
+
+	unasked := run.Fence == nil && run.UnresolvedStops == 0
+	if run.Fence != nil && view.Job.State == flink.Canceled {
+		p.note("CanceledJob", "Job %s is cancelled", run.JobID)
+	}
+	// The statistics of its end are counted from here.
+	run.Fence = &v1beta1.Fence{Since: p.stamp(), JobState: string(view.Job.State), Done: true, RemovingCluster: run.Fence != nil && run.Fence.RemovingCluster}
+	switch {
+	case unasked && view.Job.State == flink.Failed:
+		p.end(run, v1beta1.ReasonJobFailed, "Job "+run.JobID+" failed: "+p.causeOfFailure(run))
+	case unasked && view.Job.State == flink.Canceled:
+		p.end(run, v1beta1.ReasonJobCancelled, "Job "+run.JobID+" was cancelled, and not by the operator")
+	}
+}
+
+func (p *pass) end(run *v1beta1.Run, reason v1beta1.Reason, message string) {
+	run.Ended = &v1beta1.Failure{Reason: reason, Message: message}
+	if reason == v1beta1.ReasonJobCompleted {
+		p.note("JobFinished", "%s", message)
+	}
+}
+
+func (p *pass) causeOfFailure(run *v1beta1.Run) string {
+	cause := ""
+	if failures := p.jobView(run).Failures; failures != nil {
+		cause = failures.Cause
+	}
+	if outcome := p.cluster(run).Flink.Calls[submitKey(run)]; cause == "" && isRefusal(outcome.Err) {
+		cause = outcome.Err.Error()
+	}
+	return cmp.Or(cause, "Flink gives no cause; see the JobManager's log")
+}
+
+// lossOf says why a submitted job will not be heard of again, or nothing if it may be.
+func (p *pass) lossOf(run *v1beta1.Run) string {
+	view, recovers := p.jobView(run), run.Submission.HighAvailability
+	switch {
+	case !p.cluster(run).deployed():
+		return "a Deployment of its cluster was removed"
+	case !recovers && !p.sameJobManager(run):
+		return "its JobManager has ended, and high availability is off"
+	case !view.Answers() || view.Job != nil:
+		return ""
+	case run.Seen && !recovers, (run.Seen || !p.sameJobManager(run)) && p.polledAfter(run, view.MissingSince.Add(failoverLimit)):
+		return "its JobManager does not know it"
+	}
+	return ""
+}
+
+func (p *pass) sameJobManager(run *v1beta1.Run) bool {
+	return p.cluster(run).JobManagers.Running == run.Submission.JobManager
+}
+
+// explainEnd finds out whether a finished job ran out of input or was stopped with a savepoint, and by whom.
+func (p *pass) explainEnd(run *v1beta1.Run) {
+	if !finishedUnexplained(run) {
+		return
+	}
+	view := p.jobView(run)
+	switch {
+	case view.Checkpoints != nil && view.Checkpoints.Stop != nil:
+		run.FinalState = restorePointOf(view.Checkpoints.Stop)
+		if run.UnresolvedStops == 0 {
+			p.end(run, v1beta1.ReasonJobCancelled, "Job "+run.JobID+" was stopped, and not by the operator, with the savepoint "+run.FinalState.Path)
+		}
+	case view.Job != nil && view.Checkpoints != nil && p.polledAfter(run, run.Fence.Since.Add(statisticsLag)):
+		run.FinalState = &v1beta1.RestorePoint{Source: v1beta1.SourceJobCompleted}
+		p.end(run, v1beta1.ReasonJobCompleted, "Job "+run.JobID+" has finished")
+	case run.UnresolvedStops == 0 && !p.endUnexplained(run):
+		// It may have been stopped by hand, so its final state stays unknown.
+		p.end(run, v1beta1.ReasonJobCompleted, "Job "+run.JobID+" has finished")
+	}
+}
+
+func finishedUnexplained(run *v1beta1.Run) bool {
+	return run.IsFenced() && run.Fence.JobState == string(flink.Finished) && run.FinalState == nil && run.Ended == nil
+}
+
+// endUnexplained reports whether explainEnd is still waiting for the JobManager.
+func (p *pass) endUnexplained(run *v1beta1.Run) bool {
+	return finishedUnexplained(run) && p.mayExplain(run)
+}
+
+func (p *pass) mayExplain(run *v1beta1.Run) bool {
+	return !run.Fence.RemovingCluster && p.sameJobManager(run) && !p.expired(run.Fence.Since.Time, explanationLimit)
+}
