@@ -56,6 +56,9 @@ func (s *FlinkApplicationSpec) validateJob(path *field.Path) (errs field.ErrorLi
 	if s.Parallelism < 1 {
 		errs = append(errs, field.Invalid(path.Child("parallelism"), s.Parallelism, "use 1 or more"))
 	}
+	if *s.JobManagerConfig.Replicas < 1 {
+		errs = append(errs, field.Invalid(path.Child("jobManagerConfig", "replicas"), *s.JobManagerConfig.Replicas, "use 1 or more"))
+	}
 	if *s.TaskManagerConfig.TaskSlots < 1 {
 		errs = append(errs, field.Invalid(path.Child("taskManagerConfig", "taskSlots"), *s.TaskManagerConfig.TaskSlots, "use 1 or more"))
 	}
@@ -90,7 +93,9 @@ func (s *FlinkApplicationSpec) validateFlinkConfig(specPath *field.Path) field.E
 				"Flink's start scripts split a JVM option at white space, even in quotes; move it to the variable JDK_JAVA_OPTIONS"))
 		case key == "security.ssl.rest.enabled" && strings.EqualFold(value, "true"):
 			errs = append(errs, field.Forbidden(path.Key(key), "the operator reaches Flink over plain HTTP; remove the setting"))
-		case key == "execution.checkpointing.create-subdir" && strings.EqualFold(value, "false"):
+		case key == "security.ssl.enabled" && strings.EqualFold(value, "true") && settings["security.ssl.rest.enabled"] == "":
+			errs = append(errs, field.Forbidden(path.Key(key), "the operator reaches Flink over plain HTTP; use security.ssl.internal.enabled"))
+		case (key == "execution.checkpointing.create-subdir" || key == "state.checkpoints.create-subdir") && strings.EqualFold(value, "false"):
 			errs = append(errs, field.Forbidden(path.Key(key), "one job's checkpoints could not be told from another's; remove the setting"))
 		case s.HighAvailability != nil && slices.Contains([]string{"high-availability", "high-availability.type", "high-availability.storageDir"}, key):
 			errs = append(errs, field.Forbidden(path.Key(key), "spec.highAvailability sets this; remove one of the two"))
