@@ -137,12 +137,12 @@ func (p *pass) podsRemain() bool {
 }
 
 func (p *pass) release() {
-	record := p.record()
 	if p.app.Status.Reason != string(v1beta1.ReasonDeleted) {
-		p.announceDeletion(record)
+		p.announceDeletion(p.record())
 	}
-	p.saveRecord()
-	p.act(Release{Clear: p.clearing()})
+	if p.saveRecord() || p.recordRefused() {
+		p.act(Release{Clear: p.clearing()})
+	}
 	p.wait(v1beta1.ReasonDeleted, "The operator has let go of the application")
 }
 

@@ -1,6 +1,9 @@
 package lifecycle
 
 import (
+	"fmt"
+	"time"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -44,6 +47,18 @@ func (p *pass) leftAlone() bool {
 	p.reportConditions()
 	status.Reason, p.decision.Status = reason, status
 	return true
+}
+
+// Panicked returns the status, or nil if it has to stay, and the event that tell of a panic over an application.
+func Panicked(app *v1beta1.FlinkApplication, cause any, now time.Time) (*v1beta1.FlinkApplicationStatus, Event) {
+	p := &pass{app: app, status: app.Status.DeepCopy(), now: now}
+	p.stall(v1beta1.ReasonInternalError, "The operator has a bug, and leaves this application as it is; report it with the log: %s", flink.Shorten(fmt.Sprint(cause)))
+	event := Event{Warning: true, Reason: string(p.waiting.reason), Message: p.waiting.message}
+	if app.StatusError != "" {
+		return nil, event
+	}
+	p.reportConditions()
+	return p.status, event
 }
 
 // isCoherent reports whether a status has the shape that the phases rely on.

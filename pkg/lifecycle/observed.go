@@ -70,7 +70,8 @@ type Record struct {
 
 // ActionError is Kubernetes' refusal of an action.
 type ActionError struct {
-	Message string
+	Message  string
+	Attempts int32
 	// Permanent says that the same request can never succeed.
 	Permanent            bool
 	NamespaceTerminating bool

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
-	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
 
 const revisionsKept = 10
@@ -91,66 +90,4 @@ func (p *pass) noteMetadata() {
 		run.Metadata = p.observed.Metadata
 		p.note("MetadataChanged", "Labels or annotations have changed. They reach the pods at the next deploy; change spec.restartNonce to start one")
 	}
-}
-
-// record returns what is to outlive the application. It follows each checkpoint only once a deletion has begun.
-func (p *pass) record() Record {
-	run := p.status.Current
-	if p.app.DeletionTimestamp != nil {
-		run = p.newestSubmitted()
-	}
-	if run == nil {
-		return Record{}
-	}
-	point := run.RestorePoint
-	switch {
-	case p.app.DeletionTimestamp == nil:
-	case run.FinalState != nil:
-		point = run.FinalState
-	case run.LastCheckpoint != nil:
-		point = run.LastCheckpoint
-	}
-	return Record{Path: point.Path, Source: point.Source, Final: point == run.FinalState, CheckpointDirectory: run.CheckpointDirectory}
-}
-
-func (p *pass) saveRecord() {
-	if record := p.record(); p.observed.Record == nil || *p.observed.Record != record {
-		p.act(SaveRecord{Record: record})
-	}
-}
-
-// recordSettled reports whether objects can be created. The record is their second owner, unless it cannot be written.
-func (p *pass) recordSettled() bool {
-	_, failed := p.observed.Failed[SaveRecord{Record: p.record()}.Key()]
-	return p.observed.Record != nil || failed
-}
-
-// watch says what to poll each cluster for. Where two runs share one, the newer has it.
-func (p *pass) watch() {
-	p.decision.Watches = map[string]flink.Watch{}
-	for _, run := range p.runs() {
-		if !p.cluster(run).reachable() || (run.IsFenced() && !p.keeps(run)) {
-			continue
-		}
-		watch := flink.Watch{Pace: p.paceOf(run)}
-		if run.Submission != nil {
-			watch.JobID = run.JobID
-		}
-		if p.stopping(run) {
-			watch.TriggerID = p.status.Handover.Stop.TriggerID
-		}
-		p.decision.Watches[run.Cluster] = watch
-	}
-}
-
-func (p *pass) paceOf(run *v1beta1.Run) flink.Pace {
-	switch {
-	case p.stopping(run), run.Fence != nil && !run.Fence.Done:
-		return flink.Urgent
-	case run != p.status.Current, finishedUnexplained(run), p.status.Handover != nil && run.Fence == nil:
-		return flink.Active
-	case run.Fence == nil && !p.waiting.ready && p.status.Phase == v1beta1.PhaseRunning && p.waiting.reason != "":
-		return flink.Active
-	}
-	return flink.AtRest
 }

@@ -122,13 +122,14 @@ func (c Cluster) container(role Role) corev1.Container {
 }
 
 // MainContainer names Flink's container in a pod, which may have been given sidecars before or after it.
+// If none bears the operator's variables, it is the first.
 func MainContainer(pod *corev1.Pod) string {
 	for _, container := range pod.Spec.Containers {
 		if slices.ContainsFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == roleVariable }) {
 			return container.Name
 		}
 	}
-	return ""
+	return pod.Spec.Containers[0].Name
 }
 
 const roleVariable = "FLINK_DEPLOYMENT_TYPE"

@@ -1,0 +1,137 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/lifecycle"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
+)
+
+const (
+	// cacheLag is how long the caches are given to show an action's effect before it is repeated.
+	cacheLag = time.Second
+	// persistentAfter is the attempt from which an error is no longer put down to a cache that lags, or to a blip.
+	persistentAfter = 3
+)
+
+// attempt applies an action. A failure comes back to the state machine as an observation.
+func (r *reconciler) attempt(ctx context.Context, app *v1beta1.FlinkApplication, memory *memory, own objects, action lifecycle.Action, policy lifecycle.Policy) {
+	key, log := action.Key(), r.logFor(cache.MetaObjectToName(app), app)
+	log.Debugf("About to %s", key)
+	err := r.apply(ctx, app, memory, own, action)
+	tried := attempt{count: memory.attempts[key].count + 1}
+	pause := policy.Backoff(tried.count)
+	if err == nil || ((apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err)) && tried.count < persistentAfter) {
+		pause = max(pause, cacheLag)
+	} else {
+		tried.failure = &lifecycle.ActionError{
+			Message: flink.Shorten(err.Error()), Attempts: tried.count,
+			Permanent:            apierrors.IsInvalid(err) || apierrors.IsRequestEntityTooLargeError(err),
+			NamespaceTerminating: apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause),
+		}
+		log.WithError(err).Warnf("Cannot %s", key)
+		if tried.count == persistentAfter && !tried.failure.NamespaceTerminating {
+			r.emit(app, lifecycle.Event{Warning: true, Reason: "RequestFailed", Message: fmt.Sprintf("Cannot %s: %s", key, tried.failure.Message)})
+		}
+		r.enqueue(cache.MetaObjectToName(app))
+	}
+	tried.againAt = r.clock.Now().Add(pause)
+	memory.attempts[key] = tried
+}
+
+func (r *reconciler) apply(ctx context.Context, app *v1beta1.FlinkApplication, memory *memory, own objects, action lifecycle.Action) error {
+	owner := workload.Owner{App: app}
+	if len(own.records) > 0 {
+		owner.RecordUID = own.records[0].UID
+	}
+	settings := r.settings()
+	render := func(id string, spec *v1beta1.FlinkApplicationSpec) workload.Cluster {
+		return workload.NewCluster(owner, id, spec, workload.Options{ContainerNameFormat: settings.ContainerNameFormat, SchedulerName: settings.SchedulerName})
+	}
+
+	switch action := action.(type) {
+	case lifecycle.CreateService:
+		return r.kube.create(ctx, render(action.Cluster, action.Spec).Service())
+	case lifecycle.CreateCluster:
+		return r.createDeployments(ctx, app, render(action.Cluster, action.Spec), own.ofCluster(action.Cluster))
+	case lifecycle.Route:
+		wanted := render(action.Cluster, action.Spec).StableService()
+		if live := own.service(""); live != nil {
+			return r.kube.route(ctx, live, wanted.Spec)
+		}
+		return r.kube.create(ctx, wanted)
+	case lifecycle.RemoveCluster:
+		return removeAll(ctx, r.kube, own.ofCluster(action.Cluster).deployments)
+	case lifecycle.RemoveService:
+		return r.removeService(ctx, own.service(action.Cluster))
+	case lifecycle.StoreRevision:
+		revision, err := owner.Revision(action.Hash, action.Number, action.Spec)
+		if err != nil {
+			return err
+		}
+		return r.kube.create(ctx, revision)
+	case lifecycle.RemoveRevision:
+		return removeAll(ctx, r.kube, slices.DeleteFunc(slices.Clone(own.revisions), func(revision *appsv1.ControllerRevision) bool {
+			return revision.Labels[workload.LabelRevision] != action.Hash
+		}))
+	case lifecycle.SaveRecord:
+		record := workload.Record{Path: action.Record.Path, Source: action.Record.Source, Final: action.Record.Final, CheckpointDirectory: action.Record.CheckpointDirectory}
+		if len(own.records) > 0 {
+			return r.kube.setData(ctx, own.records[0], record.Data())
+		}
+		return r.kube.create(ctx, record.ConfigMap(app))
+	case lifecycle.Release:
+		return r.release(ctx, app, memory, own, action)
+	}
+	panic(fmt.Sprintf("no way to apply %T", action))
+}
+
+func (r *reconciler) createDeployments(ctx context.Context, app *v1beta1.FlinkApplication, cluster workload.Cluster, live objects) error {
+	var exists error
+	for _, role := range []workload.Role{workload.JobManager, workload.TaskManager} {
+		if slices.ContainsFunc(live.deployments, func(deployment *appsv1.Deployment) bool { return roleOf(deployment) == role }) {
+			continue
+		}
+		switch err := r.kube.create(ctx, cluster.Deployment(role)); {
+		case apierrors.IsAlreadyExists(err):
+			exists = cmp.Or(exists, err)
+		case err != nil:
+			return err
+		case role == workload.JobManager && len(cluster.Overridden()) > 0:
+			r.emit(app, lifecycle.Event{Warning: true, Reason: "SettingsOverridden", Message: flink.Shorten(
+				"These keys of spec.flinkConfig follow from other fields, and are set to " + strings.Join(cluster.Overridden(), ", "))})
+		}
+	}
+	return exists
+}
+
+// release lets the resource go even if its objects cannot be deleted now. The sweep follows up.
+func (r *reconciler) release(ctx context.Context, app *v1beta1.FlinkApplication, memory *memory, own objects, action lifecycle.Release) error {
+	key := cache.MetaObjectToName(app)
+	if action.Clear {
+		// With a status that was not understood, no write has shown that the cache is up to date.
+		if live, err := r.kube.getApp(ctx, key); err != nil || live.ResourceVersion != app.ResourceVersion {
+			return ignoreNotFound(err)
+		}
+		if err := r.clear(ctx, own); err != nil {
+			r.logFor(key, app).WithError(err).Warn("Cannot remove the application's objects yet")
+		}
+	}
+	released, err := r.kube.setFinalizers(ctx, app, slices.DeleteFunc(slices.Clone(app.Finalizers), func(name string) bool { return name == v1beta1.Finalizer }))
+	if err == nil {
+		memory.wrote(released)
+	}
+	return ignoreNotFound(err)
+}

@@ -1,0 +1,43 @@
+package controller
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/flinkoperator/flinkoperator/pkg/config"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/monitor"
+	flinkrest "github.com/flinkoperator/flinkoperator/pkg/flink/rest"
+)
+
+// flinkConnector reaches JobManagers by their Services' names from inside the cluster, and through a proxy from outside.
+func flinkConnector(restConfig *rest.Config, settings func() config.Operator) (func(monitor.Endpoint) flink.API, error) {
+	server, _, err := rest.DefaultServerUrlFor(restConfig)
+	if err != nil {
+		return nil, err
+	}
+	viaServer, err := rest.TransportFor(restConfig)
+	if err != nil {
+		return nil, err
+	}
+	direct := &http.Transport{DialContext: (&net.Dialer{Timeout: 3 * time.Second}).DialContext, IdleConnTimeout: time.Minute, DisableCompression: true}
+	inCluster := server.Hostname() == os.Getenv("KUBERNETES_SERVICE_HOST")
+
+	return func(endpoint monitor.Endpoint) flink.API {
+		proxyPath := fmt.Sprintf("/api/v1/namespaces/%s/services/%s:%d/proxy", endpoint.Namespace, endpoint.Service, endpoint.Port)
+		transport, base := viaServer, strings.TrimSuffix(server.String(), "/")+proxyPath
+		switch operator := settings(); {
+		case operator.UseKubectlProxy:
+			transport, base = direct, fmt.Sprintf("http://localhost:%d%s", operator.ProxyPort, proxyPath)
+		case inCluster:
+			transport, base = direct, fmt.Sprintf("http://%s.%s.svc:%d", endpoint.Service, endpoint.Namespace, endpoint.Port)
+		}
+		return flinkrest.New(transport, func() string { return base })
+	}, nil
+}

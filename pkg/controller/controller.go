@@ -1,0 +1,113 @@
+// Package controller connects the state machine to Kubernetes and Flink: it observes, records and acts.
+package controller
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sirupsen/logrus"
+	corev1 "k8s.io/api/core/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/tools/record"
+	"k8s.io/client-go/util/workqueue"
+
+	"github.com/flinkoperator/flinkoperator/pkg/client/clientset/versioned/scheme"
+	"github.com/flinkoperator/flinkoperator/pkg/config"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/monitor"
+)
+
+const (
+	// eventComponent is the name under which Lyft's operator reports, and by which alerts select its events.
+	eventComponent = "flinkK8sOperator"
+	// reconcileTimeout frees a worker from an API server or an admission webhook that hangs.
+	reconcileTimeout = time.Minute
+)
+
+// Controller runs every FlinkApplication in the namespaces that it watches.
+type Controller struct {
+	clients  *clients
+	connect  func(monitor.Endpoint) flink.API
+	settings func() config.Operator
+	log      *logrus.Logger
+	synced   atomic.Bool
+}
+
+// New returns a Controller that reads its settings anew whenever it needs them.
+func New(restConfig *rest.Config, settings func() config.Operator, log *logrus.Logger) (*Controller, error) {
+	clients, err := newClients(restConfig)
+	if err != nil {
+		return nil, fmt.Errorf("building the Kubernetes clients: %w", err)
+	}
+	connect, err := flinkConnector(restConfig, settings)
+	if err != nil {
+		return nil, fmt.Errorf("building the Flink client: %w", err)
+	}
+	return &Controller{clients: clients, connect: connect, settings: settings, log: log}, nil
+}
+
+// Synced reports whether the caches are full and the workers at work.
+func (c *Controller) Synced() bool { return c.synced.Load() }
+
+// Run works until ctx ends, and returns once no worker is left.
+func (c *Controller) Run(ctx context.Context) error {
+	settings := c.settings()
+	queue := workqueue.NewTypedRateLimitingQueue(
+		workqueue.NewTypedItemExponentialFailureRateLimiter[cache.ObjectName](settings.BaseBackoffDuration, settings.MaxBackoffDuration))
+	context.AfterFunc(ctx, queue.ShutDown)
+
+	informers, err := startInformers(ctx, c.clients, settings.Namespaces, queue.Add)
+	if err != nil {
+		return err
+	}
+	// The default would drop events after the first two or three updates.
+	broadcaster := record.NewBroadcaster(record.WithContext(ctx), record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 100, QPS: 0.2, MaxEvents: 30}))
+	broadcaster.StartRecordingToSink(&corev1client.EventSinkImpl{Interface: c.clients.core.Events("")})
+	reconciler := newReconciler(ctx, surroundings{
+		caches: informers, kube: c.clients, connect: c.connect, clock: monitor.SystemClock{}, enqueue: queue.Add,
+		events: broadcaster.NewRecorder(scheme.Scheme, corev1.EventSource{Component: eventComponent}), settings: c.settings, log: c.log,
+	})
+
+	var workers sync.WaitGroup
+	for range settings.Workers {
+		workers.Go(func() {
+			for c.work(ctx, queue, reconciler) {
+				continue
+			}
+		})
+	}
+	c.synced.Store(true)
+	c.log.Info("Watching FlinkApplications")
+	workers.Wait()
+	c.synced.Store(false)
+	return nil
+}
+
+// work reconciles one application, and reports whether there may be more.
+func (c *Controller) work(ctx context.Context, queue workqueue.TypedRateLimitingInterface[cache.ObjectName], reconciler *reconciler) bool {
+	key, shutDown := queue.Get()
+	if shutDown {
+		return false
+	}
+	defer queue.Done(key)
+	if ctx.Err() != nil {
+		return false
+	}
+	bounded, cancel := context.WithTimeout(ctx, reconcileTimeout)
+	defer cancel()
+	wakeAt, err := reconciler.reconcile(bounded, key)
+	if err != nil {
+		queue.AddRateLimited(key)
+		return true
+	}
+	queue.Forget(key)
+	if !wakeAt.IsZero() {
+		queue.AddAfter(key, time.Until(wakeAt))
+	}
+	return true
+}

@@ -1,0 +1,134 @@
+package controller
+
+import (
+	"context"
+	"errors"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	flinkinformers "github.com/flinkoperator/flinkoperator/pkg/client/informers/externalversions/flink/v1beta1"
+	flinklisters "github.com/flinkoperator/flinkoperator/pkg/client/listers/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
+)
+
+// caches is all that a reconcile reads. What it returns is shared, and never edited.
+type caches interface {
+	// app returns nil if there is none.
+	app(key cache.ObjectName) *v1beta1.FlinkApplication
+	// objects returns what bears the application's name as a label, whoever owns it.
+	objects(key cache.ObjectName) objects
+}
+
+// informers implements caches, with a set of informers for each watched namespace or one for all.
+type informers map[string]*informerSet
+
+type informerSet struct {
+	apps                                            flinklisters.FlinkApplicationLister
+	deployments, pods, services, revisions, records cache.Indexer
+}
+
+const byApp = "app"
+
+// startInformers returns once the caches are full.
+func startInformers(ctx context.Context, clients *clients, namespaces []string, enqueue func(cache.ObjectName)) (informers, error) {
+	if len(namespaces) == 0 {
+		namespaces = []string{metav1.NamespaceAll}
+	}
+	var (
+		all    = informers{}
+		synced []cache.InformerSynced
+		errs   []error
+	)
+	start := func(informer cache.SharedIndexInformer) cache.Indexer {
+		_, err := informer.AddEventHandler(notifier(enqueue))
+		errs = append(errs, err, informer.SetTransform(func(object any) (any, error) { return trim(object), nil }))
+		synced = append(synced, informer.HasSynced)
+		go informer.RunWithContext(ctx)
+		return informer.GetIndexer()
+	}
+	for _, namespace := range namespaces {
+		labelled := func(client cache.Getter, resource string, example runtime.Object, selector string) cache.Indexer {
+			source := cache.NewFilteredListWatchFromClient(client, resource, namespace, func(options *metav1.ListOptions) { options.LabelSelector = selector })
+			return start(cache.NewSharedIndexInformer(source, example, 0, cache.Indexers{byApp: func(object any) ([]string, error) {
+				return []string{appOf(object.(metav1.Object)).String()}, nil
+			}}))
+		}
+		apps, core := clients.apps.RESTClient(), clients.core.RESTClient()
+		all[namespace] = &informerSet{
+			apps:        flinklisters.NewFlinkApplicationLister(start(flinkinformers.NewFlinkApplicationInformer(clients.flink, namespace, 0, cache.Indexers{}))),
+			deployments: labelled(apps, "deployments", &appsv1.Deployment{}, workload.LabelApp),
+			revisions:   labelled(apps, "controllerrevisions", &appsv1.ControllerRevision{}, workload.LabelApp),
+			pods:        labelled(core, "pods", &corev1.Pod{}, workload.LabelApp+","+workload.LabelRole),
+			services:    labelled(core, "services", &corev1.Service{}, workload.LabelApp),
+			records:     labelled(core, "configmaps", &corev1.ConfigMap{}, workload.LabelRecord),
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	if !cache.WaitForCacheSync(ctx.Done(), synced...) {
+		return nil, context.Cause(ctx)
+	}
+	return all, nil
+}
+
+func appOf(object metav1.Object) cache.ObjectName {
+	if _, isApp := object.(*v1beta1.FlinkApplication); isApp {
+		return cache.MetaObjectToName(object)
+	}
+	return cache.NewObjectName(object.GetNamespace(), object.GetLabels()[workload.LabelApp])
+}
+
+func notifier(enqueue func(cache.ObjectName)) cache.ResourceEventHandler {
+	notify := func(object any) {
+		if missed, ok := object.(cache.DeletedFinalStateUnknown); ok {
+			object = missed.Obj
+		}
+		if known, ok := object.(metav1.Object); ok && appOf(known).Name != "" {
+			enqueue(appOf(known))
+		}
+	}
+	return cache.ResourceEventHandlerFuncs{AddFunc: notify, DeleteFunc: notify, UpdateFunc: func(before, after any) {
+		notify(before)
+		notify(after)
+	}}
+}
+
+func (i informers) setFor(key cache.ObjectName) *informerSet {
+	if set := i[key.Namespace]; set != nil {
+		return set
+	}
+	return i[metav1.NamespaceAll]
+}
+
+func (i informers) app(key cache.ObjectName) *v1beta1.FlinkApplication {
+	// A lister's only error is that there is no such object.
+	app, _ := i.setFor(key).apps.FlinkApplications(key.Namespace).Get(key.Name)
+	return app
+}
+
+func (i informers) objects(key cache.ObjectName) objects {
+	set := i.setFor(key)
+	return objects{
+		deployments: indexed[*appsv1.Deployment](set.deployments, key),
+		revisions:   indexed[*appsv1.ControllerRevision](set.revisions, key),
+		pods:        indexed[*corev1.Pod](set.pods, key),
+		services:    indexed[*corev1.Service](set.services, key),
+		records:     indexed[*corev1.ConfigMap](set.records, key),
+	}
+}
+
+func indexed[T any](indexer cache.Indexer, key cache.ObjectName) []T {
+	// The only error is that there is no such index.
+	found, _ := indexer.ByIndex(byApp, key.String())
+	typed := make([]T, len(found))
+	for i, object := range found {
+		typed[i] = object.(T)
+	}
+	return typed
+}

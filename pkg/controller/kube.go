@@ -1,0 +1,133 @@
+package controller
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	appsv1client "k8s.io/client-go/kubernetes/typed/apps/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/client/clientset/versioned"
+)
+
+// object is a Deployment, Service, ControllerRevision or ConfigMap.
+type object interface {
+	metav1.Object
+	runtime.Object
+}
+
+// kube is all that a reconcile asks of the API server.
+type kube interface {
+	getApp(ctx context.Context, key cache.ObjectName) (*v1beta1.FlinkApplication, error)
+	// updateStatus and setFinalizers fail unless the application is unchanged.
+	updateStatus(ctx context.Context, app *v1beta1.FlinkApplication) (*v1beta1.FlinkApplication, error)
+	setFinalizers(ctx context.Context, app *v1beta1.FlinkApplication, finalizers []string) (*v1beta1.FlinkApplication, error)
+
+	create(ctx context.Context, object object) error
+	// route gives a Service another selector and other ports.
+	route(ctx context.Context, service *corev1.Service, to corev1.ServiceSpec) error
+	setData(ctx context.Context, record *corev1.ConfigMap, data map[string]string) error
+	// remove deletes this very object. A Deployment stays until its pods are gone.
+	remove(ctx context.Context, object object) error
+	removeHighAvailabilityData(ctx context.Context, namespace, clusterName string) error
+}
+
+// clients implements kube.
+type clients struct {
+	flink versioned.Interface
+	apps  appsv1client.AppsV1Interface
+	core  corev1client.CoreV1Interface
+}
+
+func newClients(restConfig *rest.Config) (*clients, error) {
+	flink, err := versioned.NewForConfig(restConfig)
+	if err != nil {
+		return nil, err
+	}
+	builtIn := rest.CopyConfig(restConfig)
+	builtIn.ContentType = runtime.ContentTypeProtobuf
+	apps, err := appsv1client.NewForConfig(builtIn)
+	if err != nil {
+		return nil, err
+	}
+	core, err := corev1client.NewForConfig(builtIn)
+	return &clients{flink: flink, apps: apps, core: core}, err
+}
+
+func (c *clients) getApp(ctx context.Context, key cache.ObjectName) (*v1beta1.FlinkApplication, error) {
+	return c.flink.FlinkV1beta1().FlinkApplications(key.Namespace).Get(ctx, key.Name, metav1.GetOptions{})
+}
+
+func (c *clients) updateStatus(ctx context.Context, app *v1beta1.FlinkApplication) (*v1beta1.FlinkApplication, error) {
+	return c.flink.FlinkV1beta1().FlinkApplications(app.Namespace).UpdateStatus(ctx, app, metav1.UpdateOptions{})
+}
+
+func (c *clients) setFinalizers(ctx context.Context, app *v1beta1.FlinkApplication, finalizers []string) (*v1beta1.FlinkApplication, error) {
+	patch, err := json.Marshal(fields{"metadata": fields{"resourceVersion": app.ResourceVersion, "finalizers": finalizers}})
+	if err != nil {
+		return nil, err
+	}
+	return c.flink.FlinkV1beta1().FlinkApplications(app.Namespace).Patch(ctx, app.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+}
+
+type fields map[string]any
+
+func (c *clients) resourceOf(object object) (rest.Interface, string) {
+	switch object.(type) {
+	case *appsv1.Deployment:
+		return c.apps.RESTClient(), "deployments"
+	case *appsv1.ControllerRevision:
+		return c.apps.RESTClient(), "controllerrevisions"
+	case *corev1.Service:
+		return c.core.RESTClient(), "services"
+	case *corev1.ConfigMap:
+		return c.core.RESTClient(), "configmaps"
+	}
+	panic(fmt.Sprintf("no client for %T", object))
+}
+
+func (c *clients) create(ctx context.Context, object object) error {
+	client, resource := c.resourceOf(object)
+	return client.Post().Namespace(object.GetNamespace()).Resource(resource).Body(object).Do(ctx).Error()
+}
+
+func (c *clients) remove(ctx context.Context, object object) error {
+	options := metav1.NewPreconditionDeleteOptions(string(object.GetUID()))
+	if _, hasPods := object.(*appsv1.Deployment); hasPods {
+		options.PropagationPolicy = new(metav1.DeletePropagationForeground)
+	}
+	client, resource := c.resourceOf(object)
+	return client.Delete().Namespace(object.GetNamespace()).Resource(resource).Name(object.GetName()).Body(options).Do(ctx).Error()
+}
+
+func (c *clients) route(ctx context.Context, service *corev1.Service, to corev1.ServiceSpec) error {
+	return c.set(ctx, service, fields{"op": "add", "path": "/spec/selector", "value": to.Selector}, fields{"op": "add", "path": "/spec/ports", "value": to.Ports})
+}
+
+func (c *clients) setData(ctx context.Context, record *corev1.ConfigMap, data map[string]string) error {
+	return c.set(ctx, record, fields{"op": "add", "path": "/data", "value": data})
+}
+
+// set applies a JSON patch to this very object.
+func (c *clients) set(ctx context.Context, object object, operations ...fields) error {
+	patch, err := json.Marshal(append([]fields{{"op": "test", "path": "/metadata/uid", "value": object.GetUID()}}, operations...))
+	if err != nil {
+		return err
+	}
+	client, resource := c.resourceOf(object)
+	return client.Patch(types.JSONPatchType).Namespace(object.GetNamespace()).Resource(resource).Name(object.GetName()).Body(patch).Do(ctx).Error()
+}
+
+func (c *clients) removeHighAvailabilityData(ctx context.Context, namespace, clusterName string) error {
+	return c.core.ConfigMaps(namespace).DeleteCollection(ctx, metav1.DeleteOptions{},
+		metav1.ListOptions{LabelSelector: "type=flink-native-kubernetes,app=" + clusterName})
+}

@@ -1,0 +1,87 @@
+package controller
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/lifecycle"
+)
+
+// memory is what the operator knows of one application ahead of its caches. Losing it costs a repeated request.
+type memory struct {
+	uid types.UID
+	// written is the reply to the last write, until the cache has caught up with it.
+	written *v1beta1.FlinkApplication
+	// attempts holds, by key, the actions that were tried and are still asked for.
+	attempts map[string]attempt
+}
+
+type attempt struct {
+	count   int32
+	againAt time.Time
+	failure *lifecycle.ActionError
+}
+
+// memoryOf returns the application's memory. What belonged to a deleted one is dropped, monitors included.
+func (r *reconciler) memoryOf(key cache.ObjectName, app *v1beta1.FlinkApplication) *memory {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if known := r.memories[key]; known != nil && app != nil && known.uid == app.UID {
+		return known
+	}
+	delete(r.memories, key)
+	r.monitors.Watch(key, nil)
+	if app != nil {
+		r.memories[key] = &memory{uid: app.UID, attempts: map[string]attempt{}}
+	}
+	return r.memories[key]
+}
+
+func (m *memory) wrote(app *v1beta1.FlinkApplication) *v1beta1.FlinkApplication {
+	trim(app)
+	m.written = app
+	return app
+}
+
+// newest never returns an application older than the operator's own last write.
+func (m *memory) newest(cached *v1beta1.FlinkApplication) *v1beta1.FlinkApplication {
+	if m.written != nil {
+		// Versions that cannot be compared leave the matter to optimistic locking.
+		if order, err := resourceversion.CompareResourceVersion(m.written.ResourceVersion, cached.ResourceVersion); err == nil && order > 0 {
+			return m.written
+		}
+	}
+	m.written = nil
+	return cached
+}
+
+func (m *memory) failures() map[string]lifecycle.ActionError {
+	failures := map[string]lifecycle.ActionError{}
+	for key, attempt := range m.attempts {
+		if attempt.failure != nil {
+			failures[key] = *attempt.failure
+		}
+	}
+	return failures
+}
+
+// due returns the actions whose backoff has passed, and forgets those that are no longer asked for.
+func (m *memory) due(actions []lifecycle.Action, now time.Time) []lifecycle.Action {
+	maps.DeleteFunc(m.attempts, func(key string, _ attempt) bool {
+		return !slices.ContainsFunc(actions, func(action lifecycle.Action) bool { return action.Key() == key })
+	})
+	return slices.DeleteFunc(slices.Clone(actions), func(action lifecycle.Action) bool { return now.Before(m.attempts[action.Key()].againAt) })
+}
+
+func (m *memory) nextAttempt() (next time.Time) {
+	for _, attempt := range m.attempts {
+		next = earliest(next, attempt.againAt)
+	}
+	return next
+}

@@ -1,0 +1,72 @@
+package controller
+
+import (
+	"cmp"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/monitor"
+	"github.com/flinkoperator/flinkoperator/pkg/lifecycle"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
+)
+
+// observe reads caches only.
+func (r *reconciler) observe(app *v1beta1.FlinkApplication, own, namesakes objects) lifecycle.Observed {
+	observed := lifecycle.Observed{Clusters: map[string]lifecycle.Cluster{}, Namesake: namesakes.active(), Metadata: workload.MetadataDigest(app)}
+	for _, id := range clusterIDs(own) {
+		parts := own.ofCluster(id)
+		observed.Clusters[id] = lifecycle.Cluster{
+			HasService:   len(parts.services) > 0,
+			JobManagers:  observePods(parts, workload.JobManager),
+			TaskManagers: observePods(parts, workload.TaskManager),
+			Flink:        r.monitors.View(cache.MetaObjectToName(app), id),
+		}
+		if stable := own.service(""); stable != nil && workload.LeadsTo(stable, id) {
+			observed.RoutedTo = id
+		}
+	}
+	byNumber := func(a, b *appsv1.ControllerRevision) int { return cmp.Compare(a.Revision, b.Revision) }
+	for _, revision := range slices.SortedStableFunc(slices.Values(own.revisions), byNumber) {
+		observed.Revisions = append(observed.Revisions, lifecycle.Revision{
+			Hash: revision.Labels[workload.LabelRevision], Spec: func() *v1beta1.FlinkApplicationSpec { return workload.StoredSpec(revision) },
+		})
+	}
+	if len(own.records) > 0 {
+		record := workload.ReadRecord(own.records[0].Data)
+		observed.Record = &lifecycle.Record{Path: record.Path, Source: record.Source, Final: record.Final, CheckpointDirectory: record.CheckpointDirectory}
+	}
+	return observed
+}
+
+func clusterIDs(own objects) []string {
+	var ids []string
+	for _, deployment := range own.deployments {
+		ids = append(ids, clusterOf(deployment))
+	}
+	for _, pod := range own.pods {
+		ids = append(ids, clusterOf(pod))
+	}
+	for _, service := range own.services {
+		ids = append(ids, clusterOf(service))
+	}
+	slices.Sort(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
+}
+
+// targets gives each watch the Service through which its cluster is reached.
+func targets(watches map[string]flink.Watch, own objects) map[string]monitor.Target {
+	targets := make(map[string]monitor.Target, len(watches))
+	for cluster, watch := range watches {
+		service := own.service(cluster)
+		if i := slices.IndexFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name == workload.RESTPortName }); i >= 0 {
+			endpoint := monitor.Endpoint{Namespace: service.Namespace, Service: service.Name, Port: service.Spec.Ports[i].Port}
+			targets[cluster] = monitor.Target{Endpoint: endpoint, Watch: watch}
+		}
+	}
+	return targets
+}

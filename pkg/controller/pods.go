@@ -1,0 +1,110 @@
+package controller
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/lifecycle"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
+)
+
+func observePods(cluster objects, role workload.Role) lifecycle.Pods {
+	var pods lifecycle.Pods
+	for _, deployment := range cluster.deployments {
+		if roleOf(deployment) != role {
+			continue
+		}
+		pods.Deployment, pods.Wanted = lifecycle.Live, *cmp.Or(deployment.Spec.Replicas, new(int32(1)))
+		if deployment.DeletionTimestamp != nil {
+			pods.Deployment = lifecycle.Terminating
+		}
+		for _, failure := range deployment.Status.Conditions {
+			if failure.Status == corev1.ConditionTrue {
+				pods.Problem = problem(v1beta1.ReasonPodsRefused, "Kubernetes refuses the pods of %s: %s", deployment.Name, generatedName.ReplaceAllString(failure.Message, ""))
+			}
+		}
+	}
+
+	var running []string
+	for _, pod := range cluster.pods {
+		if roleOf(pod) != role || !mayHaveProcess(pod) {
+			continue
+		}
+		pods.Remaining = append(pods.Remaining, pod.Name)
+		if pod.DeletionTimestamp != nil {
+			continue
+		}
+		for _, container := range pod.Status.ContainerStatuses {
+			if container.Name == pod.Spec.Containers[0].Name && container.State.Running != nil {
+				running = append(running, fmt.Sprintf("%s/%d", pod.UID, container.RestartCount))
+				if container.Ready {
+					pods.Ready++
+				}
+			}
+		}
+		pods.Problem = cmp.Or(pods.Problem, podProblem(pod, role))
+	}
+	pods.Running = strings.Join(running, ",")
+	return pods
+}
+
+// Each try at a pod has another name, which would change the message and with it status.
+var generatedName = regexp.MustCompile(`^pods "[^"]*" is forbidden: `)
+
+func mayHaveProcess(pod *corev1.Pod) bool {
+	return pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded
+}
+
+func problem(reason v1beta1.Reason, format string, args ...any) *lifecycle.Problem {
+	return &lifecycle.Problem{Reason: reason, Message: flink.Shorten(fmt.Sprintf(format, args...))}
+}
+
+func podProblem(pod *corev1.Pod, role workload.Role) *lifecycle.Problem {
+	for _, unscheduled := range pod.Status.Conditions {
+		return problem(v1beta1.ReasonUnschedulable, "Pod %s cannot be scheduled: %s", pod.Name, unscheduled.Message)
+	}
+	for _, container := range pod.Status.ContainerStatuses {
+		if found := containerProblem(pod, container, role); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func containerProblem(pod *corev1.Pod, container corev1.ContainerStatus, role workload.Role) *lifecycle.Problem {
+	if waiting := container.State.Waiting; waiting != nil {
+		switch waiting.Reason {
+		case "ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName":
+			found := problem(v1beta1.ReasonImagePullFailed, "Pod %s cannot get its image; check spec.image and spec.imagePullSecrets: %s", pod.Name, waiting.Message)
+			found.Permanent = waiting.Reason == "InvalidImageName"
+			return found
+		case "CreateContainerConfigError", "CreateContainerError", "RunContainerError":
+			return problem(v1beta1.ReasonContainerFailed, "Container %s of pod %s cannot start: %s", container.Name, pod.Name, waiting.Message)
+		}
+	}
+
+	exit := cmp.Or(container.State.Terminated, container.LastTerminationState.Terminated)
+	if exit == nil || exit.ExitCode == 0 {
+		return nil
+	}
+	memory := "spec.jobManagerConfig.resources"
+	if role == workload.TaskManager {
+		memory = "spec.taskManagerConfig.resources"
+	}
+	if exit.Reason == "OOMKilled" {
+		return problem(v1beta1.ReasonContainerFailed, "Container %s of pod %s ran out of memory; raise it in %s", container.Name, pod.Name, memory)
+	}
+	cause := flink.RootCause(exit.Message)
+	if !strings.Contains(exit.Message, "IllegalConfigurationException") {
+		return problem(v1beta1.ReasonContainerFailed, "Container %s of pod %s exited with code %d: %s", container.Name, pod.Name, exit.ExitCode, cause)
+	}
+	found := problem(v1beta1.ReasonContainerFailed, "Flink refuses the settings of pod %s; check the memory in %s, and spec.flinkConfig: %s", pod.Name, memory, cause)
+	found.Permanent = true
+	return found
+}

@@ -1,0 +1,186 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/sirupsen/logrus"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/tools/record"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/config"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/monitor"
+	"github.com/flinkoperator/flinkoperator/pkg/lifecycle"
+)
+
+// surroundings are what a reconciler works with. The simulation has models of them.
+type surroundings struct {
+	caches   caches
+	kube     kube
+	connect  func(monitor.Endpoint) flink.API
+	clock    monitor.Clock
+	enqueue  func(cache.ObjectName)
+	events   record.EventRecorder
+	settings func() config.Operator
+	log      *logrus.Logger
+}
+
+// reconciler is the operator's whole logic. It is called for one application by one worker at a time.
+type reconciler struct {
+	surroundings
+	monitors *monitor.Pool
+	started  time.Time
+
+	mu       sync.Mutex
+	memories map[cache.ObjectName]*memory
+}
+
+// newReconciler returns a reconciler whose calls to Flink end with ctx.
+func newReconciler(ctx context.Context, with surroundings) *reconciler {
+	return &reconciler{
+		surroundings: with, started: with.clock.Now(), memories: map[cache.ObjectName]*memory{},
+		monitors: monitor.NewPool(ctx, monitor.Options{
+			Clock: with.clock, Connect: with.connect, Changed: with.enqueue,
+			RestInterval: func() time.Duration { return with.settings().ResyncPeriod },
+		}),
+	}
+}
+
+// reconcile returns when it has to be called again though nothing changes, or zero. After an error that is soon.
+func (r *reconciler) reconcile(ctx context.Context, key cache.ObjectName) (wakeAt time.Time, err error) {
+	app := r.caches.app(key)
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+			r.logFor(key, app).WithField("stack", string(debug.Stack())).Error("The operator panicked")
+			r.reportPanic(ctx, app, cause)
+		}
+		// A conflict only says that the cache is behind.
+		if err != nil && !apierrors.IsConflict(err) && ctx.Err() == nil {
+			r.logFor(key, app).WithError(err).Warn("Reconciling failed, and will be tried again")
+		}
+	}()
+
+	var uid types.UID
+	memory := r.memoryOf(key, app)
+	if app != nil {
+		app = memory.newest(app)
+		uid = app.UID
+	}
+	own, namesakes := r.caches.objects(key).split(uid)
+	if app != nil {
+		if wakeAt, err = r.step(ctx, app, memory, own, namesakes); err != nil {
+			return wakeAt, err
+		}
+	}
+	expiry, err := r.sweep(ctx, key, uid, namesakes)
+	return earliest(wakeAt, expiry), err
+}
+
+// step observes, decides, records and acts, in that order.
+func (r *reconciler) step(ctx context.Context, app *v1beta1.FlinkApplication, memory *memory, own, namesakes objects) (time.Time, error) {
+	key := cache.MetaObjectToName(app)
+	if !slices.Contains(app.Finalizers, v1beta1.Finalizer) {
+		if app.DeletionTimestamp != nil {
+			r.monitors.Watch(key, nil)
+			return time.Time{}, nil
+		}
+		held, err := r.kube.setFinalizers(ctx, app, append(slices.Clone(app.Finalizers), v1beta1.Finalizer))
+		if err != nil {
+			return time.Time{}, fmt.Errorf("adding the finalizer: %w", err)
+		}
+		app = memory.wrote(held)
+	}
+
+	now, policy, observed := r.clock.Now(), r.policy(), r.observe(app, own, namesakes)
+	observed.Failed = memory.failures()
+	decision := lifecycle.Step(app, observed, policy, now)
+	actions := memory.due(decision.Actions, now)
+
+	// Even a write that changes nothing proves that the decision was made from the newest status.
+	if decision.Status != nil && (len(actions)+len(decision.Calls) > 0 || !equality.Semantic.DeepEqual(decision.Status, &app.Status)) {
+		changed := *app
+		changed.Status = *decision.Status
+		written, err := r.kube.updateStatus(ctx, &changed)
+		if err != nil {
+			return time.Time{}, fmt.Errorf("writing status: %w", err)
+		}
+		if app.Status.Phase != written.Status.Phase {
+			r.logFor(key, written).WithField("reason", written.Status.Reason).Infof("Entered phase %s", written.Status.Phase)
+		}
+		app = memory.wrote(written)
+	}
+
+	r.monitors.Watch(key, targets(decision.Watches, own))
+	for _, call := range decision.Calls {
+		r.logFor(key, app).WithField("cluster", call.Cluster).Debugf("Calling Flink: %s", call.Key)
+		r.monitors.Call(key, call.Cluster, call.Key, call.Request)
+	}
+	for _, event := range decision.Events {
+		r.emit(app, event)
+	}
+	for _, action := range actions {
+		r.attempt(ctx, app, memory, own, action, policy)
+	}
+	return earliest(decision.WakeAt, memory.nextAttempt()), nil
+}
+
+func (r *reconciler) policy() lifecycle.Policy {
+	settings := r.settings()
+	return lifecycle.Policy{
+		Started: r.started, BaseBackoff: settings.BaseBackoffDuration, MaxBackoff: settings.MaxBackoffDuration,
+		MaxErrDuration: settings.MaxErrDuration, TaskTimeout: settings.FlinkJobVertexTimeout,
+		SavepointTimeout: settings.SavepointTimeout, DeleteTimeout: settings.DeleteTimeout,
+		MaxRetries: int32(settings.MaxRetries), MaxSavepointRetries: int32(settings.MaxSavepointRetries),
+	}
+}
+
+// reportPanic is a best effort: the log has the panic in any case.
+func (r *reconciler) reportPanic(ctx context.Context, app *v1beta1.FlinkApplication, cause any) {
+	if app == nil {
+		return
+	}
+	status, event := lifecycle.Panicked(app, cause, r.clock.Now())
+	r.emit(app, event)
+	if status != nil {
+		changed := *app
+		changed.Status = *status
+		_, _ = r.kube.updateStatus(ctx, &changed)
+	}
+}
+
+func (r *reconciler) emit(app *v1beta1.FlinkApplication, event lifecycle.Event) {
+	kind, level := corev1.EventTypeNormal, logrus.InfoLevel
+	if event.Warning {
+		kind, level = corev1.EventTypeWarning, logrus.WarnLevel
+	}
+	r.logFor(cache.MetaObjectToName(app), app).WithField("event", event.Reason).Log(level, event.Message)
+	r.events.Event(app, kind, event.Reason, event.Message)
+}
+
+// logFor adds the fields that Lyft's operator logs.
+func (r *reconciler) logFor(key cache.ObjectName, app *v1beta1.FlinkApplication) *logrus.Entry {
+	fields := logrus.Fields{"app_name": key.Name, "ns": key.Namespace}
+	if app != nil {
+		fields["phase"] = string(app.Status.Phase)
+	}
+	return r.log.WithFields(fields)
+}
+
+// earliest takes zero as never.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,43 @@
+package lifecycle
+
+// recordAttempts is how often the record is tried before work goes on without it.
+const recordAttempts = 3
+
+// record returns what is to outlive the application. It follows each checkpoint only once a deletion has begun.
+func (p *pass) record() Record {
+	run := p.status.Current
+	if p.app.DeletionTimestamp != nil {
+		run = p.newestSubmitted()
+	}
+	if run == nil {
+		return Record{}
+	}
+	point := run.RestorePoint
+	switch {
+	case p.app.DeletionTimestamp == nil:
+	case run.FinalState != nil:
+		point = run.FinalState
+	case run.LastCheckpoint != nil:
+		point = run.LastCheckpoint
+	}
+	return Record{Path: point.Path, Source: point.Source, Final: point == run.FinalState, CheckpointDirectory: run.CheckpointDirectory}
+}
+
+// saveRecord reports whether the record is up to date.
+func (p *pass) saveRecord() bool {
+	record := p.record()
+	if p.observed.Record != nil && *p.observed.Record == record {
+		return true
+	}
+	p.act(SaveRecord{Record: record})
+	return false
+}
+
+// recordSettled reports whether objects can be created. The record is their second owner, unless it cannot be written.
+func (p *pass) recordSettled() bool {
+	return p.observed.Record != nil || p.recordRefused()
+}
+
+func (p *pass) recordRefused() bool {
+	return p.observed.Failed[SaveRecord{Record: p.record()}.Key()].Attempts >= recordAttempts
+}
