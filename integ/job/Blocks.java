@@ -36,7 +36,7 @@ final class Blocks extends RichFlatMapFunction<Tuple2<Long, Boolean>, Long> {
     } else if (Arrays.equals(block.value(), expected)) {
       folder.append("verified.log", Long.toString(key));
     } else {
-      folder.record("corrupt", key, getRuntimeContext());
+      folder.record("ledger.log", "corrupt", key, getRuntimeContext());
       throw new IllegalStateException("block " + key + " of the keyed state did not survive");
     }
     out.collect(key);

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.state.ListState;
@@ -23,6 +24,7 @@ final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> imple
   private final Folder folder;
   private final boolean crash;
   private final long wantedBlocks;
+  private final TreeMap<Long, Long> snapshots = new TreeMap<>();
   private transient ListState<Long> savedCount;
   private transient ListState<Long> savedBlocks;
   private transient long count;
@@ -41,7 +43,7 @@ final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> imple
     savedBlocks = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("blocks", Long.class));
     for (long saved : savedCount.get()) count = saved;
     for (long saved : savedBlocks.get()) writtenBlocks = saved;
-    folder.record(count > 0 ? "restore" : "start", count, getRuntimeContext());
+    folder.record("ledger.log", count > 0 ? "restore" : "start", count, getRuntimeContext());
   }
 
   @Override
@@ -54,7 +56,7 @@ final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> imple
       visitedBlocks = true;
     }
     Thread.sleep(50);
-    folder.record("tick", ++count, getRuntimeContext());
+    folder.record("ledger.log", "tick", ++count, getRuntimeContext());
   }
 
   @Override
@@ -62,6 +64,7 @@ final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> imple
     if (folder.fault("fail-snapshot").isPresent()) throw new IOException("asked to fail the snapshot");
     Optional<Path> slow = folder.fault("slow-snapshot");
     if (slow.isPresent()) Thread.sleep(Long.parseLong(Files.readString(slow.get()).trim()));
+    snapshots.put(context.getCheckpointId(), count);
     savedCount.update(List.of(count));
     savedBlocks.update(List.of(writtenBlocks));
   }
@@ -69,5 +72,7 @@ final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> imple
   @Override
   public void notifyCheckpointComplete(long id) throws IOException {
     if (folder.fault("fail-commit").isPresent()) throw new IOException("asked to fail the commit");
+    if (snapshots.containsKey(id)) folder.record("commits.log", "commit", snapshots.get(id), getRuntimeContext());
+    snapshots.headMap(id, true).clear();
   }
 }

@@ -24,10 +24,10 @@ final class Folder implements Serializable {
     return Stream.of(Path.of(dir, name), Path.of(dir, name + "." + tag)).filter(Files::exists).findFirst();
   }
 
-  /** Adds a line "millis event count instance" to the ledger. */
-  void record(String event, long count, RuntimeContext task) throws IOException {
+  /** Adds a line "millis event count instance" to a file. */
+  void record(String file, String event, long count, RuntimeContext task) throws IOException {
     String instance = System.getenv("HOSTNAME") + "/" + task.getJobInfo().getJobId();
-    append("ledger.log", System.currentTimeMillis() + " " + event + " " + count + " " + instance);
+    append(file, System.currentTimeMillis() + " " + event + " " + count + " " + instance);
   }
 
   void append(String file, String line) throws IOException {

@@ -10,6 +10,7 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.datastream.DataStreamSink;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
@@ -40,13 +41,16 @@ public final class Ledger {
     }
 
     // Only the keyed part scales: a source subtask added by a rescale would get no split and finish.
-    env.fromSource(new NumberSequenceSource(1, records), WatermarkStrategy.noWatermarks(), "numbers")
+    DataStreamSink<Long> sink = env.fromSource(new NumberSequenceSource(1, records), WatermarkStrategy.noWatermarks(), "numbers")
         .uid("numbers").forceNonParallel()
         .flatMap(new Count(folder, crash.equals("task"), blocks))
         .name("count").uid(args.getOrDefault("--uid", "count")).forceNonParallel()
         .keyBy(order -> order.f0, Types.LONG)
         .flatMap(new Blocks(folder)).name("blocks").uid("blocks")
         .sinkTo(new DiscardingSink<>()).uid("sink");
+    if (args.containsKey("--sink-max-parallelism")) {
+      sink.disableChaining().setMaxParallelism(Integer.parseInt(args.get("--sink-max-parallelism")));
+    }
     env.execute("ledger");
     if (crash.equals("after-execute")) throw new IllegalArgumentException("asked to crash after execute");
   }

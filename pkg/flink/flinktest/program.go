@@ -50,7 +50,7 @@ func parseProgram(source flink.Program, config Config) program {
 		mainDelay:          time.Duration(number("--main-delay")) * time.Millisecond,
 		retention:          cmp.Or(Retention(arguments["--retention"]), config.Retention),
 		records:            number("--records"),
-		maxParallelism:     int32(number("--max-parallelism")),
+		maxParallelism:     int32(cmp.Or(number("--sink-max-parallelism"), number("--max-parallelism"))),
 		checkpointInterval: cmp.Or(time.Duration(number("--checkpoint-interval"))*time.Millisecond, config.CheckpointInterval),
 	}
 }

@@ -109,18 +109,16 @@ final class ProgramCheck {
     }
     for (OperatorState state : metadata.getOperatorStates()) {
       JobVertex vertex = vertices.get(state.getOperatorID());
-      if (!holdsState(state)) {
-        continue;
-      }
       if (vertex == null) {
-        if (!allowNonRestoredState) {
+        if (holdsState(state) && !allowNonRestoredState) {
           return "the new job has no operator for the state of operator " + state.getOperatorID()
               + "; give the operator its old uid, or set spec.allowNonRestoredState to drop that state";
         }
       } else if (vertex.getMaxParallelism() > 0 && vertex.getMaxParallelism() != state.getMaxParallelism()) {
+        // Flink refuses this also for an operator that holds no state.
         return "the maximum parallelism of '" + vertex.getName() + "' is " + vertex.getMaxParallelism()
             + ", but its state was made with " + state.getMaxParallelism() + "; set it back";
-      } else if (vertex.getParallelism() > state.getMaxParallelism()) {
+      } else if (holdsState(state) && vertex.getParallelism() > state.getMaxParallelism()) {
         return "the parallelism of '" + vertex.getName() + "' is " + vertex.getParallelism()
             + ", but its state allows at most " + state.getMaxParallelism() + "; lower spec.parallelism";
       }
