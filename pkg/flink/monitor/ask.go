@@ -67,7 +67,9 @@ func askDetails(ctx context.Context, api flink.API, watch flink.Watch, before *f
 		view.Checkpoints = &checkpoints
 	}
 	// Flink's answer is cached, and says "no checkpoints" if it dates from the job's initialisation. So that is asked again.
-	if config := view.CheckpointConfig; job.AllTasksRun() && (config == nil || (!config.Periodic && watch.Pace != flink.AtRest)) {
+	doubtful := view.CheckpointConfig == nil || !view.CheckpointConfig.Periodic
+	checkpointed := view.Checkpoints != nil && view.Checkpoints.Latest != nil
+	if doubtful && (checkpointed || (job.AllTasksRun() && (view.CheckpointConfig == nil || watch.Pace != flink.AtRest))) {
 		if config, err := api.CheckpointConfig(ctx, job.ID); err == nil {
 			view.CheckpointConfig = &config
 		}

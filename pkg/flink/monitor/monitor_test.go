@@ -257,3 +257,13 @@ func TestAPanicBecomesAnError(t *testing.T) {
 	assert.ErrorContains(t, view.Calls["odd"].Err, "odd reply")
 	assert.True(t, view.Answers())
 }
+
+func TestTheConfigOfAFailingJobIsAskedOnceItHasACheckpoint(t *testing.T) {
+	f := newFixture(t)
+	f.runJob(t, "--checkpoint-interval", "200")
+	f.cluster.SetFaults(flinktest.Faults{FailTask: true})
+	f.pass(100 * time.Millisecond)
+	view := f.watch(flink.Watch{JobID: jobID})
+	require.False(t, view.Job.AllTasksRun())
+	assert.Equal(t, &flink.CheckpointConfig{Periodic: true}, view.CheckpointConfig)
+}
