@@ -97,10 +97,13 @@ func (a *App) AwaitStarts(starts int) {
 	})
 }
 
-// AssertStateKept checks that no restart lost state or replayed more than that, and that no two jobs ran at once.
+// AssertStateKept checks that no restart undid a commit or replayed more than that, and that no two jobs ran at once.
 func (a *App) AssertStateKept(maxReplayed int) {
 	a.t.Helper()
+	commits, err := ledger.Parse(a.readFile("commits.log"))
+	require.NoError(a.t, err)
 	entries := a.Ledger()
+	assert.NoError(a.t, entries.CheckCommitsKept(commits))
 	assert.NoError(a.t, entries.CheckStateKept(maxReplayed))
 	assert.NoError(a.t, entries.CheckOneWriter())
 }

@@ -159,3 +159,23 @@ func (a *App) Flink(method, uri string, request, reply any) error {
 	}
 	return json.Unmarshal(body, reply)
 }
+
+// AwaitNewJob waits until another job than the given one is confirmed, and returns the application.
+func (a *App) AwaitNewJob(before *v1beta1.FlinkApplication) *v1beta1.FlinkApplication {
+	a.t.Helper()
+	var app *v1beta1.FlinkApplication
+	a.Await("another job to be confirmed", func() bool {
+		app = a.Get()
+		return app.Status.Handover == nil && app.Status.Current != nil && app.Status.Current.JobID != before.Status.Current.JobID
+	})
+	return app
+}
+
+// RestorePoint returns the data of the ConfigMap that outlives the application.
+func (a *App) RestorePoint() map[string]string {
+	a.t.Helper()
+	list, err := a.env.Kube.CoreV1().ConfigMaps(a.Namespace).List(a.t.Context(), metav1.ListOptions{LabelSelector: "flink.k8s.io/restore-point"})
+	require.NoError(a.t, err)
+	require.Len(a.t, list.Items, 1)
+	return list.Items[0].Data
+}

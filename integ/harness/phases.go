@@ -11,7 +11,8 @@ import (
 // WatchPhases reports each change of phase of a namespace's one application, until the context ends.
 // It watches, because polling would miss a short phase.
 func (e *Env) WatchPhases(ctx context.Context, namespace string, report func(v1beta1.Phase)) error {
-	watcher, err := e.Flink.FlinkV1beta1().FlinkApplications(namespace).Watch(ctx, metav1.ListOptions{})
+	// With no version, a watch fails whenever the API server's cache has not heard of etcd's newest one.
+	watcher, err := e.Flink.FlinkV1beta1().FlinkApplications(namespace).Watch(ctx, metav1.ListOptions{ResourceVersion: "0"})
 	if err != nil {
 		return err
 	}

@@ -13,19 +13,29 @@ import (
 
 // Operator builds flinkoperator:dev from the working tree.
 func Operator(ctx context.Context) (Archive, error) {
+	return ofCommand(ctx, "flinkoperator:dev", "./cmd/flinkoperator")
+}
+
+// WebhookName is the image of integ/cmd/webhook.
+const WebhookName = "flinkoperator-test-webhook:dev"
+
+// Webhook builds that image.
+func Webhook(ctx context.Context) (Archive, error) {
+	return ofCommand(ctx, WebhookName, "./integ/cmd/webhook")
+}
+
+func ofCommand(ctx context.Context, imageName, command string) (Archive, error) {
 	cache, err := host.CacheDir()
 	if err != nil {
 		return Archive{}, err
 	}
 	// A lasting path lets go build skip the link step when nothing changed.
-	binary := filepath.Join(cache, "flinkoperator")
-	if err := host.BuildStatic(ctx, "./cmd/flinkoperator", binary); err != nil {
+	name := filepath.Base(command)
+	binary := filepath.Join(cache, name)
+	if err := host.BuildStatic(ctx, command, binary); err != nil {
 		return Archive{}, err
 	}
-	return ofBinary("flinkoperator:dev", binary, v1.Config{
-		Entrypoint: []string{"/usr/local/bin/flinkoperator"},
-		User:       "65532:65532",
-	})
+	return ofBinary(imageName, binary, v1.Config{Entrypoint: []string{"/usr/local/bin/" + name}, User: "65532:65532"})
 }
 
 // Pause builds the image that holds a pod's namespaces, from Debian's busybox-static.

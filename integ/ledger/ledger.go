@@ -2,6 +2,7 @@
 package ledger
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -91,6 +92,21 @@ func (l Ledger) CheckStateKept(maxReplayed int) error {
 			return fmt.Errorf("state lost: %s began empty at count %d", entry.Instance, before.Count)
 		case entry.Count < before.Count-maxReplayed:
 			return fmt.Errorf("state rewound: %s went from %d to %d", entry.Instance, before.Count, entry.Count)
+		}
+	}
+	return nil
+}
+
+// CheckCommitsKept fails if a job began before a count that a checkpoint or savepoint had committed.
+func (l Ledger) CheckCommitsKept(commits Ledger) error {
+	if len(commits) == 0 {
+		return errors.New("nothing was committed")
+	}
+	for _, start := range l.Starts() {
+		for _, commit := range commits {
+			if commit.Time.Before(start.Time) && commit.Count > start.Count {
+				return fmt.Errorf("state lost: %s began at %d after %s had committed %d", start.Instance, start.Count, commit.Instance, commit.Count)
+			}
 		}
 	}
 	return nil

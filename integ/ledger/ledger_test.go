@@ -62,3 +62,10 @@ func TestOneWriter(t *testing.T) {
 	assert.NoError(t, parse(t, handover).CheckOneWriter())
 	assert.ErrorContains(t, parse(t, handover+"2060 tick 4 a/1\n").CheckOneWriter(), "two writers")
 }
+
+func TestCommitsKept(t *testing.T) {
+	commits := parse(t, "1120 commit 2 a/1\n2500 commit 9 b/2\n")
+	assert.NoError(t, parse(t, firstJob+"2000 restore 2 b/2\n").CheckCommitsKept(commits))
+	assert.ErrorContains(t, parse(t, firstJob+"2000 restore 1 b/2\n").CheckCommitsKept(commits), "state lost")
+	assert.ErrorContains(t, parse(t, firstJob).CheckCommitsKept(nil), "nothing")
+}

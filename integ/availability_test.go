@@ -1,0 +1,65 @@
+//go:build integration && slow
+
+package integ
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flinkoperator/flinkoperator/integ/harness"
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+)
+
+// assertFlinkRecovers deletes every JobManager pod, and expects Flink to bring the same job back.
+func assertFlinkRecovers(t *testing.T, app *harness.App) {
+	t.Helper()
+	before, starts := app.Get().Status, len(app.Ledger().Starts())
+	app.Kubectl("delete", "pods", "--selector=flink-deployment-type=jobmanager", "--wait=false")
+	app.AwaitStarts(starts + 1)
+	app.AwaitRecords(20)
+	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionTrue, before.Current.JobID)
+	assert.Equal(t, before.RunCount, app.Get().Status.RunCount, "the operator interfered")
+}
+
+func TestKubernetesHighAvailability(t *testing.T) {
+	app := env.NewApp(t, harness.Flink1)
+	spec := harness.Patch{"highAvailability": harness.Patch{"storageDir": "file://" + app.Dir + "/ha"}}
+	app.Apply(spec)
+	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionFalse, `serviceaccount "flink" not found`)
+	app.Kubectl("create", "serviceaccount", "flink")
+	app.Patch(harness.Patch{"restartNonce": "no role"})
+	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionFalse, "Role that lets it edit ConfigMaps")
+
+	app.Kubectl("apply", "-f", filepath.Join(env.Root, "deploy/high-availability.yaml"))
+	app.Deploy(spec)
+	assertFlinkRecovers(t, app)
+
+	before := app.Get()
+	app.Patch(harness.Patch{"jobManagerConfig": harness.Patch{"replicas": 2}})
+	after := app.AwaitNewJob(before)
+	assert.Equal(t, v1beta1.SourceSavepoint, after.Status.Current.RestorePoint.Source)
+	data := func(cluster string) string {
+		return app.Kubectl("get", "configmaps", "--selector=app="+harness.AppName+"-"+cluster, "--output=name")
+	}
+	assert.NotEmpty(t, data(after.Status.DeployHash))
+	app.Await("the old cluster's data to go", func() bool { return data(before.Status.DeployHash) == "" })
+
+	// Each of the two is the leader at some point.
+	starts := len(app.Ledger().Starts())
+	for _, pod := range app.CurrentPods(harness.JobManager) {
+		app.Kubectl("delete", "pod", pod.Name)
+		app.Kubectl("rollout", "status", "deployment", harness.AppName+"-"+after.Status.DeployHash+"-jm")
+	}
+	app.AwaitStarts(starts + 1)
+	app.AwaitRecords(20)
+	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionTrue, after.Status.Current.JobID)
+	app.AssertStateKept(checkpointReplay)
+
+	app.Delete()
+	app.AwaitGone()
+	assert.Empty(t, data(after.Status.DeployHash))
+	assert.Contains(t, app.Savepoints(), onNode(app.RestorePoint()["path"]))
+}

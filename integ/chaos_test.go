@@ -1,0 +1,75 @@
+//go:build integration && slow
+
+package integ
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flinkoperator/flinkoperator/integ/harness"
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+)
+
+const chaosUpdates = 30
+
+// Each update meets one fault, a random moment after it has reached a random step.
+func TestChaos(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	app := env.NewApp(t, harness.Flink2)
+	// With the default, Flink would take most of a minute to notice each TaskManager that is killed.
+	app.Deploy(harness.Patch{"flinkConfig": harness.Patch{"heartbeat.interval": "2s", "heartbeat.timeout": "20s"}})
+	kill := func(role harness.Role) func() {
+		return func() {
+			pods := app.Pods(role)
+			app.Signal(&pods[random.IntN(len(pods))], "KILL")
+		}
+	}
+	faults := []struct {
+		victim string
+		strike func()
+	}{
+		{"the operator", func() { app.WhileOperatorIsDown(func() {}) }},
+		{"a JobManager", kill(harness.JobManager)},
+		{"a TaskManager", kill(harness.TaskManager)},
+	}
+	steps := []struct {
+		name    string
+		reached func(status *v1beta1.FlinkApplicationStatus) bool
+		within  time.Duration
+	}{
+		{"the cluster's start", func(*v1beta1.FlinkApplicationStatus) bool { return true }, 15 * time.Second},
+		{"the stop", func(s *v1beta1.FlinkApplicationStatus) bool { return s.Phase != v1beta1.PhaseClusterStarting }, time.Second / 2},
+		{"the submission", func(s *v1beta1.FlinkApplicationStatus) bool { return s.Next == nil || s.Next.Submission != nil }, 2 * time.Second},
+	}
+
+	// Snapshots that take a moment give faults the chance to meet one.
+	app.SetDelay(harness.SlowSnapshot, 300*time.Millisecond)
+	landed := 0
+	for update := range chaosUpdates {
+		fault, step := faults[random.IntN(len(faults))], steps[random.IntN(len(steps))]
+		app.Patch(harness.Patch{"restartNonce": strconv.Itoa(update), "parallelism": 1 + update%2})
+		app.AwaitPhase(v1beta1.PhaseClusterStarting)
+		app.Await(step.name, func() bool { return step.reached(&app.Get().Status) })
+		time.Sleep(time.Duration(random.Int64N(int64(step.within))))
+		struck := app.Get().Status.Phase
+		fault.strike()
+
+		app.Await("the handover to end", func() bool { return app.Get().Status.Handover == nil })
+		app.AwaitRecords(20)
+		app.Await("any recovery to end", func() bool { return app.Get().Status.Handover == nil })
+		status := app.Get().Status
+		t.Logf("update %d: killed %s in %s, ended in %s", update, fault.victim, struck, status.Phase)
+		if status.Phase == v1beta1.PhaseRunning {
+			landed++
+		}
+		app.AssertStateKept(orphanReplay)
+		require.False(t, t.Failed())
+	}
+	assert.Equal(t, chaosUpdates, landed, "updates that landed")
+	t.Logf("%d starts, %d MB of keyed state verified", len(app.Ledger().Starts()), app.VerifiedMB())
+}
