@@ -39,7 +39,8 @@ func TestDeleteWhenNoJobEverStarted(t *testing.T) {
 
 func TestForegroundDeletionTakesItsSavepoint(t *testing.T) {
 	app := env.NewApp(t, harness.Flink2)
-	app.Deploy(nil)
+	// The garbage collector patches the stored revision, which must not respell any of these.
+	app.Deploy(harness.Patch{"flinkConfig": harness.Patch{"test.text": "<é>&", "test.float": 1e-7, "test.large": 1e30}})
 	// With the operator down, the garbage collector has all the time it needs to take the cluster.
 	app.WhileOperatorIsDown(func() {
 		app.Kubectl("delete", "flinkapplication", harness.AppName, "--cascade=foreground", "--wait=false")
