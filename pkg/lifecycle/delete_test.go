@@ -1,0 +1,94 @@
+package lifecycle
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+func TestDeletion(t *testing.T) {
+	play(t, map[string]func(*fixture){
+		"the savepoint is recorded, and the pods go first": func(f *fixture) {
+			f.running()
+			f.delete()
+			f.stopEnds(flink.StopCompleted, flink.Finished)
+			assert.False(f, f.released)
+			f.see(f.status.Current, vacated)
+			assert.True(f, f.released)
+			assert.Equal(f, Record{Path: "s3://b/sp/stop", Source: v1beta1.SourceSavepoint, Final: true, CheckpointDirectory: f.status.Current.CheckpointDirectory}, *f.observed.Record)
+		},
+		"a JobManager that never answers and pods that never go cost the timeout": func(f *fixture) {
+			f.running()
+			f.see(f.status.Current, func(c *Cluster) { c.Flink.Error, c.Flink.FailingSince = "no answer", f.now })
+			deadline := f.now.Add(f.policy.DeleteTimeout)
+			for f.delete(); !f.released && f.now.Before(deadline); {
+				f.step()
+			}
+			assert.True(f, f.released)
+			assert.Contains(f, f.events[len(f.events)-1].Message, f.status.Current.LastCheckpoint.Path)
+			assert.False(f, f.observed.Record.Final)
+		},
+		"a savepoint in progress outlasts the timeout": func(f *fixture) {
+			f.running()
+			f.delete()
+			f.stopEnds(flink.StopInProgress, flink.Running)
+			f.pass(10 * time.Minute)
+			f.is(v1beta1.PhaseDeleting, v1beta1.ReasonTakingSavepoint, false)
+		},
+		"a stop in flight is resolved, not repeated": func(f *fixture) {
+			f.running()
+			f.stopping()
+			f.delete()
+			f.stopEnds(flink.StopCompleted, flink.Finished)
+			assert.Len(f, requests[flink.Stop](f), 1)
+			assert.Empty(f, requests[flink.Submit](f))
+		},
+		"an unconfirmed job gets its savepoint": func(f *fixture) {
+			f.running()
+			f.updateSubmitted()
+			next := f.status.Next
+			f.see(next, jobIs(flink.Running))
+			f.delete()
+			assert.Equal(f, next.JobID, requests[flink.Stop](f)[1].JobID)
+		},
+		"SavepointRequired holds until the mode changes": func(f *fixture) {
+			f.app.Spec.DeleteMode = v1beta1.DeleteModeSavepointRequired
+			f.running()
+			f.delete()
+			f.savepointsFail()
+			f.is(v1beta1.PhaseDeleting, v1beta1.ReasonSavepointFailed, true)
+			assert.Empty(f, requests[flink.Cancel](f))
+			f.app.Spec.DeleteMode = v1beta1.DeleteModeSavepoint
+			f.step()
+			assert.Len(f, requests[flink.Cancel](f), 1)
+		},
+		"ForceCancel takes no savepoint": func(f *fixture) {
+			f.app.Spec.DeleteMode = v1beta1.DeleteModeForceCancel
+			f.running()
+			f.delete()
+			f.see(f.status.Current, jobIs(flink.Canceled))
+			answer[flink.Look](f, flink.Result{Newest: f.checkpoint(f.status.Current, 6)}, nil)
+			assert.Empty(f, requests[flink.Stop](f))
+			assert.True(f, f.observed.Record.Final)
+		},
+		"None goes at once": func(f *fixture) {
+			f.app.Spec.DeleteMode = v1beta1.DeleteModeNone
+			f.running()
+			f.delete()
+			assert.True(f, f.released)
+			assert.Empty(f, f.calls)
+		},
+		"another finalizer keeps the cluster": func(f *fixture) {
+			f.app.Finalizers = append(f.app.Finalizers, "example.com/other")
+			f.running()
+			f.delete()
+			f.stopEnds(flink.StopCompleted, flink.Finished)
+			assert.True(f, f.released)
+			assert.True(f, f.observed.Clusters[f.status.Current.Cluster].deployed())
+		},
+	})
+}
