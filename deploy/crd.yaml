@@ -210,6 +210,7 @@ spec:
                                   x-kubernetes-map-type: atomic
                                 weight:
                                   format: int32
+                                  maximum: 2147483647
                                   type: integer
                               required:
                               - preference
@@ -348,6 +349,7 @@ spec:
                                   type: object
                                 weight:
                                   format: int32
+                                  maximum: 2147483647
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -514,6 +516,7 @@ spec:
                                   type: object
                                 weight:
                                   format: int32
+                                  maximum: 2147483647
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -721,6 +724,7 @@ spec:
                     description: 'Number of JobManagers. More than one needs high
                       availability. Default: 1.'
                     format: int32
+                    maximum: 2147483647
                     minimum: 1
                     type: integer
                   resources:
@@ -781,6 +785,7 @@ spec:
                 description: 'Age of the oldest checkpoint that a job may start from.
                   Default: no limit.'
                 format: int32
+                maximum: 2147483647
                 minimum: 1
                 type: integer
               metricsQueryPort:
@@ -986,6 +991,7 @@ spec:
                                   x-kubernetes-map-type: atomic
                                 weight:
                                   format: int32
+                                  maximum: 2147483647
                                   type: integer
                               required:
                               - preference
@@ -1124,6 +1130,7 @@ spec:
                                   type: object
                                 weight:
                                   format: int32
+                                  maximum: 2147483647
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -1290,6 +1297,7 @@ spec:
                                   type: object
                                 weight:
                                   format: int32
+                                  maximum: 2147483647
                                   type: integer
                               required:
                               - podAffinityTerm
@@ -1532,6 +1540,7 @@ spec:
                   taskSlots:
                     description: 'Slots of each TaskManager. Default: 16.'
                     format: int32
+                    maximum: 2147483647
                     minimum: 1
                     type: integer
                   tolerations:
@@ -1599,6 +1608,7 @@ spec:
                           type: string
                         partition:
                           format: int32
+                          maximum: 2147483647
                           type: integer
                         readOnly:
                           type: boolean
@@ -1682,6 +1692,7 @@ spec:
                       properties:
                         defaultMode:
                           format: int32
+                          maximum: 2147483647
                           type: integer
                         defaultUser:
                           format: int64
@@ -1693,6 +1704,7 @@ spec:
                                 type: string
                               mode:
                                 format: int32
+                                maximum: 2147483647
                                 type: integer
                               path:
                                 type: string
@@ -1736,6 +1748,7 @@ spec:
                       properties:
                         defaultMode:
                           format: int32
+                          maximum: 2147483647
                           type: integer
                         defaultUser:
                           format: int64
@@ -1755,6 +1768,7 @@ spec:
                                 x-kubernetes-map-type: atomic
                               mode:
                                 format: int32
+                                maximum: 2147483647
                                 type: integer
                               path:
                                 type: string
@@ -1786,6 +1800,7 @@ spec:
                           type: string
                         mode:
                           format: int32
+                          maximum: 2147483647
                           type: integer
                         sizeLimit:
                           pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
@@ -1906,6 +1921,7 @@ spec:
                           type: string
                         lun:
                           format: int32
+                          maximum: 2147483647
                           type: integer
                         readOnly:
                           type: boolean
@@ -1954,6 +1970,7 @@ spec:
                           type: string
                         partition:
                           format: int32
+                          maximum: 2147483647
                           type: integer
                         pdName:
                           type: string
@@ -2017,6 +2034,7 @@ spec:
                           type: string
                         lun:
                           format: int32
+                          maximum: 2147483647
                           type: integer
                         portals:
                           items:
@@ -2085,6 +2103,7 @@ spec:
                       properties:
                         defaultMode:
                           format: int32
+                          maximum: 2147483647
                           type: integer
                         defaultUser:
                           format: int64
@@ -2143,6 +2162,7 @@ spec:
                                           type: string
                                         mode:
                                           format: int32
+                                          maximum: 2147483647
                                           type: integer
                                         path:
                                           type: string
@@ -2178,6 +2198,7 @@ spec:
                                           x-kubernetes-map-type: atomic
                                         mode:
                                           format: int32
+                                          maximum: 2147483647
                                           type: integer
                                         path:
                                           type: string
@@ -2215,6 +2236,7 @@ spec:
                                     type: string
                                   maxExpirationSeconds:
                                     format: int32
+                                    maximum: 2147483647
                                     type: integer
                                   signerName:
                                     type: string
@@ -2238,6 +2260,7 @@ spec:
                                           type: string
                                         mode:
                                           format: int32
+                                          maximum: 2147483647
                                           type: integer
                                         path:
                                           type: string
@@ -2357,6 +2380,7 @@ spec:
                       properties:
                         defaultMode:
                           format: int32
+                          maximum: 2147483647
                           type: integer
                         defaultUser:
                           format: int64
@@ -2368,6 +2392,7 @@ spec:
                                 type: string
                               mode:
                                 format: int32
+                                maximum: 2147483647
                                 type: integer
                               path:
                                 type: string
@@ -2472,6 +2497,10 @@ spec:
                       jobState:
                         description: The terminal state in which the job was seen.
                         type: string
+                      noCheckpoint:
+                        description: Whether the JobManager refused the job, or counted
+                          no checkpoint at its end.
+                        type: boolean
                       removingCluster:
                         description: Whether the cluster is being removed, since the
                           job could not be seen to end.
@@ -2560,6 +2589,11 @@ spec:
                     description: Hash of the spec that it runs. A ControllerRevision
                       holds that spec.
                     type: string
+                  runningSince:
+                    description: Since when all tasks have been seen running, while
+                      the job is unconfirmed.
+                    format: date-time
+                    type: string
                   seen:
                     description: Whether Flink has listed the job.
                     type: boolean
@@ -2594,6 +2628,10 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  unresolvedStops:
+                    description: Number of those that may have left a savepoint.
+                    format: int32
+                    type: integer
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               clusterStatus:
@@ -2700,6 +2738,10 @@ spec:
                       jobState:
                         description: The terminal state in which the job was seen.
                         type: string
+                      noCheckpoint:
+                        description: Whether the JobManager refused the job, or counted
+                          no checkpoint at its end.
+                        type: boolean
                       removingCluster:
                         description: Whether the cluster is being removed, since the
                           job could not be seen to end.
@@ -2788,6 +2830,11 @@ spec:
                     description: Hash of the spec that it runs. A ControllerRevision
                       holds that spec.
                     type: string
+                  runningSince:
+                    description: Since when all tasks have been seen running, while
+                      the job is unconfirmed.
+                    format: date-time
+                    type: string
                   seen:
                     description: Whether Flink has listed the job.
                     type: boolean
@@ -2822,6 +2869,10 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  unresolvedStops:
+                    description: Number of those that may have left a savepoint.
+                    format: int32
+                    type: integer
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               deployHash:
@@ -3058,6 +3109,10 @@ spec:
                       jobState:
                         description: The terminal state in which the job was seen.
                         type: string
+                      noCheckpoint:
+                        description: Whether the JobManager refused the job, or counted
+                          no checkpoint at its end.
+                        type: boolean
                       removingCluster:
                         description: Whether the cluster is being removed, since the
                           job could not be seen to end.
@@ -3146,6 +3201,11 @@ spec:
                     description: Hash of the spec that it runs. A ControllerRevision
                       holds that spec.
                     type: string
+                  runningSince:
+                    description: Since when all tasks have been seen running, while
+                      the job is unconfirmed.
+                    format: date-time
+                    type: string
                   seen:
                     description: Whether Flink has listed the job.
                     type: boolean
@@ -3180,6 +3240,10 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  unresolvedStops:
+                    description: Number of those that may have left a savepoint.
+                    format: int32
+                    type: integer
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               observedGeneration:

@@ -10,7 +10,7 @@ permissions:
 
 jobs:
   test:
-    # This runner brings Docker, kubectl and a JDK.
+    # This runner brings Docker and kubectl.
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
@@ -19,6 +19,8 @@ jobs:
         with:
           go-version-file: go.mod
           cache-dependency-path: "**/go.sum"
+      - uses: actions/setup-java@v4
+        with: {distribution: temurin, java-version: "17"}
       - run: make test
         env:
           INTEG_CLUSTER: kind

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 
 	"k8s.io/apimachinery/pkg/api/validation"
 	"sigs.k8s.io/yaml"
@@ -23,6 +24,12 @@ func adjust(root field) {
 		delete(node, "default")
 		if node[intOrString] == true && node["pattern"] != nil {
 			acceptFractions(node)
+		}
+	})
+	// The API server does not check the format, and a larger number would not decode.
+	walk(root.child("spec").schema, func(node schema) {
+		if node["format"] == "int32" && node["maximum"] == nil {
+			node["maximum"] = math.MaxInt32
 		}
 	})
 	// No status that an older or a newer operator writes may be refused or cut.

@@ -37,5 +37,8 @@ func render() error {
 	if err := os.WriteFile("deploy/crd.yaml", manifest, 0o644); err != nil {
 		return err
 	}
-	return os.WriteFile("docs/resource.md", []byte(reference(root)), 0o644)
+	if err := os.WriteFile("docs/resource.md", []byte(reference(root)), 0o644); err != nil {
+		return err
+	}
+	return writeDiagram("docs/lifecycle.md")
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,16 +16,16 @@ A namespaced resource of ` + "`flink.k8s.io/v1beta1`, short name `flinkapp`" + `
 
 // referenceWriter gives each of our structs one table, under the path at which it first occurs.
 type referenceWriter struct {
-	strings.Builder
+	text  strings.Builder
 	paths map[reflect.Type]string
 }
 
 func reference(root field) string {
 	writer := referenceWriter{paths: map[reflect.Type]string{}}
-	writer.WriteString(referenceIntroduction)
+	writer.text.WriteString(referenceIntroduction)
 	writer.section("spec", root.child("spec"))
 	writer.section("status", root.child("status"))
-	return writer.String()
+	return writer.text.String()
 }
 
 func (w *referenceWriter) section(path string, parent field) {
@@ -32,7 +33,7 @@ func (w *referenceWriter) section(path string, parent field) {
 	if strings.Contains(path, ".") {
 		heading = "###"
 	}
-	fmt.Fprintf(w, "\n%s %s\n\n| Field | Type | Meaning |\n|---|---|---|\n", heading, path)
+	fmt.Fprintf(&w.text, "\n%s %s\n\n| Field | Type | Meaning |\n|---|---|---|\n", heading, path)
 	required, _ := parent.element().schema["required"].([]any)
 	var nested []field
 	for _, child := range parent.children() {
@@ -45,7 +46,7 @@ func (w *referenceWriter) section(path string, parent field) {
 			kind += ", required"
 		}
 		description, _ := child.schema["description"].(string)
-		fmt.Fprintf(w, "| `%s` | %s | %s |\n", child.name, kind, strings.NewReplacer("\n", " ", "|", `\|`).Replace(description))
+		fmt.Fprintf(&w.text, "| `%s` | %s | %s |\n", child.name, kind, strings.NewReplacer("\n", " ", "|", `\|`).Replace(description))
 	}
 	for _, child := range nested {
 		w.section(path+"."+child.name, child)
@@ -73,7 +74,7 @@ func (w *referenceWriter) typeName(f field) string {
 
 func bounds(node schema) string {
 	switch least, most := node["minimum"], node["maximum"]; {
-	case least != nil && most != nil:
+	case least != nil && most != nil && most != math.MaxInt32:
 		return fmt.Sprintf(", %v to %v", least, most)
 	case least != nil:
 		return fmt.Sprintf(", %v or more", least)

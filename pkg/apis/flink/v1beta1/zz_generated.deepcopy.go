@@ -559,6 +559,10 @@ func (in *Run) DeepCopyInto(out *Run) {
 		*out = new(RestorePoint)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.RunningSince != nil {
+		in, out := &in.RunningSince, &out.RunningSince
+		*out = (*in).DeepCopy()
+	}
 	if in.LastCheckpoint != nil {
 		in, out := &in.LastCheckpoint, &out.LastCheckpoint
 		*out = new(RestorePoint)

@@ -1,0 +1,15 @@
+version: "2"
+
+run:
+  build-tags: [integration, slow]
+
+linters:
+  default: standard
+  enable: [errorlint, gocritic, misspell, noctx, revive, unparam]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

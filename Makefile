@@ -1,0 +1,46 @@
+# The operator's image needs a static binary, and one setting for everything means that each package is compiled once.
+export CGO_ENABLED ?= 0
+
+INTEGRATION = go test -count=1 -p 1 -v
+
+.PHONY: help build generate verify lint unit test test-all soak chaos demo demo-down
+.NOTPARALLEL:
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build into bin/
+	go build -o bin/ ./cmd/...
+
+generate: ## Regenerate the clients, the CRD, the generated docs and the probe's jar
+	boilerplate/generate.sh
+
+lint: ## Run golangci-lint
+	"$$(go -C boilerplate/tools tool -n golangci-lint)" run
+
+verify: lint ## Lint, vet, build, and check that go.mod and generated files are up to date
+	go vet -tags integration,slow ./...
+	go build ./...
+	go mod tidy -diff
+	boilerplate/verify-generated.sh
+
+unit: ## Run the tests that need no cluster
+	go test ./...
+
+test: verify unit ## verify, unit, and the main paths on a real cluster
+	$(INTEGRATION) -tags integration -timeout 60m ./integ/...
+
+test-all: verify unit ## Also the slow tests
+	$(INTEGRATION) -tags integration,slow -timeout 4h ./integ/...
+
+soak: ## Simulate 100,000 seeds
+	SIM_SEEDS=100000 go test -count=1 ./pkg/controller -run TestSimulation -timeout 0
+
+chaos: ## Update a job on a real cluster while killing the operator and Flink's pods
+	$(INTEGRATION) -tags integration,slow -timeout 2h ./integ -run TestChaos
+
+demo: ## Start a cluster, install the operator, then deploy and update the example
+	go run ./integ/cmd/testcluster demo
+
+demo-down: ## Remove that cluster
+	go run ./integ/cmd/testcluster down
