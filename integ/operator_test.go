@@ -59,15 +59,22 @@ func TestConfigurationIsReloaded(t *testing.T) {
 
 func TestUndecodableResourceHurtsNoOther(t *testing.T) {
 	broken, other := env.NewApp(t, harness.Flink2), env.NewApp(t, harness.Flink2)
-	// The schema's pattern for a quantity admits this one, and Go's parser does not.
+	// The API server stores numbers that do not fit their Go types.
 	broken.WhileOperatorIsDown(func() {
-		broken.Apply(harness.Patch{"jobManagerConfig": harness.Patch{"resources": harness.Patch{"requests": harness.Patch{"memory": "1e1.5"}}}})
+		broken.Apply(harness.Patch{"volumes": []harness.Patch{{"name": "data", "secret": harness.Patch{"defaultMode": -3e9}}}})
 	})
 	broken.AwaitCondition(v1beta1.ConditionStalled, metav1.ConditionTrue, "cannot be decoded")
 	other.Apply(harness.Patch{"image": "absent:1", "imagePullPolicy": "Never"})
 	other.AwaitPhase(v1beta1.PhaseClusterStarting)
 	broken.Delete()
 	broken.AwaitGone()
+
+	other.Kubectl("patch", "flinkapplication", harness.AppName, "--subresource=status", "--type=merge", `--patch={"status":{"retryCount":3000000000}}`)
+	other.AwaitEvent("The status cannot be decoded")
+	assert.NotEmpty(t, other.Pods(harness.JobManager))
+	other.Patch(harness.Patch{"deleteMode": "None"})
+	other.Delete()
+	other.AwaitGone()
 }
 
 func TestStandbyOperatorTakesOver(t *testing.T) {

@@ -51,6 +51,7 @@ type Verdict struct {
 
 // Refusal is an error that Flink itself answered.
 type Refusal struct {
+	// Status is the HTTP status, or zero if the probe ran and its errand failed.
 	Status int
 	// Cause is the root cause, shortened.
 	Cause string

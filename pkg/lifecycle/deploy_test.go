@@ -181,6 +181,29 @@ func TestUpdate(t *testing.T) {
 			answer[flink.Look](f, flink.Result{Newest: f.checkpoint(f.status.Current, 6)}, nil)
 			leftRunning(f, v1beta1.ReasonSavepointFailed)
 		},
+		"a job with no checkpoints is not risked on a directory that is denied": func(f *fixture) {
+			f.running()
+			f.status.Current.LastCheckpoint = nil
+			f.see(f.status.Current, func(c *Cluster) {
+				c.Flink.CheckpointConfig, c.Flink.Checkpoints = &flink.CheckpointConfig{}, &flink.Checkpoints{}
+			})
+			f.inPreflight()
+			answer[flink.Check](f, flink.Result{}, nil)
+			answer[flink.Mark](f, flink.Result{}, &flink.Refusal{Cause: "denied"})
+			answer[flink.Look](f, flink.Result{}, nil)
+			leftRunning(f, v1beta1.ReasonStateUnreadable)
+			assert.Empty(f, requests[flink.Stop](f))
+
+			f.app.Spec.Image = "orders:3"
+			f.step()
+			f.change(f.status.Next.Cluster, started)
+			f.see(f.status.Next, func(c *Cluster) { c.Flink.Settings.SavepointDirectory = "s3://allowed" })
+			answer[flink.Check](f, flink.Result{}, nil)
+			answer[flink.Mark](f, flink.Result{}, &flink.Refusal{Cause: "denied"})
+			answer[flink.Mark](f, flink.Result{}, nil)
+			answer[flink.FindMark](f, flink.Result{Marked: true}, nil)
+			assert.Contains(f, requests[flink.Stop](f)[0].Directory, "s3://allowed/")
+		},
 		"an invalid edit does not disturb the handover": func(f *fixture) {
 			f.running()
 			f.stopping()

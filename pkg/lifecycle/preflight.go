@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -90,9 +91,9 @@ func (p *pass) enterStop(storage storageVerdict) {
 	switch {
 	case p.spec.SavepointDisabled:
 		p.enter(v1beta1.PhaseCancelling)
-	case storage.hidden != "":
-		p.status.Handover.LastFailure = &v1beta1.Failure{Reason: v1beta1.ReasonStateUnreadable, Message: storage.hidden}
-		p.warn(string(v1beta1.ReasonStateUnreadable), "%s", storage.hidden)
+	case storage.futile != "":
+		p.status.Handover.LastFailure = &v1beta1.Failure{Reason: v1beta1.ReasonStateUnreadable, Message: storage.futile}
+		p.warn(string(v1beta1.ReasonStateUnreadable), "%s", storage.futile)
 		p.enter(v1beta1.PhaseRecovering)
 	default:
 		p.enter(v1beta1.PhaseSavepointing)
@@ -119,8 +120,8 @@ func (p *pass) checkProgram() (flink.Verdict, bool) {
 
 // storageVerdict has no field set if nothing speaks against a savepoint.
 type storageVerdict struct {
-	// hidden says why the new cluster would not see a savepoint of the old job.
-	hidden string
+	// futile says why no savepoint of the old job would reach the new cluster.
+	futile string
 	// unreadable says why it may see no state of the old job at all.
 	unreadable string
 }
@@ -135,16 +136,20 @@ func (p *pass) checkStorage() (storageVerdict, bool) {
 		return storageVerdict{}, false
 	}
 	if p.cluster(current).answers() {
-		mark, done := p.tryStorage(current.Cluster, "mark "+next.JobID, flink.Mark{Directory: current.StopDirectory, Keep: true})
+		mark, done := p.markStopDirectory()
 		if !done {
 			return storageVerdict{}, false
+		}
+		if isDenied(mark.Err) {
+			// On an object store the attempt would fail the job's tasks, and end a job that takes no checkpoints.
+			return storageVerdict{futile: fmt.Sprintf("The old cluster cannot write its savepoint to %s: %s", current.StopDirectory, mark.Err)}, true
 		}
 		if succeeded(mark) {
 			found, answered := p.ask(next.Cluster, "find the mark for "+next.JobID, flink.FindMark{Directory: current.StopDirectory})
 			if !answered || found.Result.Marked {
 				return storageVerdict{}, answered
 			}
-			return storageVerdict{hidden: fmt.Sprintf("The new cluster cannot read %s, where the savepoint would go: %s",
+			return storageVerdict{futile: fmt.Sprintf("The new cluster cannot read %s, where the savepoint would go: %s",
 				current.StopDirectory, cmp.Or(errorText(found.Err), "it does not see what the old cluster writes there"))}, true
 		}
 	}
@@ -159,6 +164,32 @@ func (p *pass) checkStorage() (storageVerdict, bool) {
 			current.CheckpointDirectory, cmp.Or(errorText(look.Err), "it sees none there"))}, true
 	}
 	return storageVerdict{}, answered
+}
+
+// markStopDirectory has the old cluster write its marker. Where that is denied and no checkpoint can stand in,
+// the new cluster's directory is tried, since this update may be the one that corrects it.
+func (p *pass) markStopDirectory() (flink.Outcome, bool) {
+	current, next := p.status.Current, p.status.Next
+	mark := func(directory string) (flink.Outcome, bool) {
+		return p.tryStorage(current.Cluster, "mark "+directory+" for "+next.JobID, flink.Mark{Directory: directory, Keep: true})
+	}
+	own, done := mark(current.StopDirectory)
+	other := p.stopDirectory(p.cluster(next).Flink.Settings, current)
+	if !isDenied(own.Err) || other == "" || current.Checkpointing == v1beta1.CheckpointingRetained || current.UnresolvedStops > 0 {
+		return own, done
+	}
+	outcome, done := mark(other)
+	if !succeeded(outcome) {
+		return own, done
+	}
+	current.StopDirectory = other
+	return outcome, true
+}
+
+// isDenied tells storage's refusal from that of a JobManager which cannot run the probe.
+func isDenied(err error) bool {
+	refusal, refused := errors.AsType[*flink.Refusal](err)
+	return refused && refusal.Status == 0
 }
 
 func errorText(err error) string {
