@@ -18,6 +18,7 @@ type memory struct {
 	uid types.UID
 	// written is the reply to the last write, until the cache has caught up with it.
 	written *v1beta1.FlinkApplication
+	review  lifecycle.Review
 	// attempts holds, by key, the actions that were tried and are still asked for.
 	attempts map[string]attempt
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/sirupsen/logrus"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/cache"
@@ -103,12 +102,13 @@ func (r *reconciler) step(ctx context.Context, app *v1beta1.FlinkApplication, me
 	}
 
 	now, policy, observed := r.clock.Now(), r.policy(), r.observe(app, own, namesakes)
-	observed.Failed = memory.failures()
+	memory.review = memory.review.Renewed(app)
+	observed.Review, observed.Failed = memory.review, memory.failures()
 	decision := lifecycle.Step(app, observed, policy, now)
 	actions := memory.due(decision.Actions, now)
 
 	// Even a write that changes nothing proves that the decision was made from the newest status.
-	if decision.Status != nil && (len(actions)+len(decision.Calls) > 0 || !equality.Semantic.DeepEqual(decision.Status, &app.Status)) {
+	if decision.Status != nil && (len(actions)+len(decision.Calls) > 0 || !lifecycle.Same(decision.Status, &app.Status)) {
 		changed := *app
 		changed.Status = *decision.Status
 		written, err := r.kube.updateStatus(ctx, &changed)

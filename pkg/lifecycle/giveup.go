@@ -66,7 +66,7 @@ func (p *pass) retry(reason v1beta1.Reason, format string, args ...any) bool {
 }
 
 func (p *pass) after(pause time.Duration) *metav1.Time {
-	return new(metav1.NewTime(p.now.Add(pause)).Rfc3339Copy())
+	return stored(p.now.Add(pause))
 }
 
 // paused reports whether the handover is waiting to try again.

@@ -36,6 +36,8 @@ func doubled(base time.Duration, times int32, limit time.Duration) time.Duration
 
 // Observed is what the caches hold about one application.
 type Observed struct {
+	// Review may be out of date, or zero.
+	Review Review
 	// Clusters holds, by id, each cluster of which an object is left.
 	Clusters map[string]Cluster
 	// Revisions holds the stored specs, oldest first.

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"cmp"
+	"reflect"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -31,13 +32,18 @@ func (p *pass) report() {
 	p.reportJob()
 
 	before := &p.app.Status
-	if equality.Semantic.DeepEqual(withoutCounters(status), withoutCounters(before)) &&
-		(equality.Semantic.DeepEqual(status, before) || (before.LastUpdatedAt != nil && !p.reached(before.LastUpdatedAt.Add(counterPeriod)))) {
+	if Same(status, before) ||
+		(Same(withoutCounters(status), withoutCounters(before)) && before.LastUpdatedAt != nil && !p.reached(before.LastUpdatedAt.Add(counterPeriod))) {
 		p.decision.Status = before
 		return
 	}
 	status.LastUpdatedAt = new(p.stamp())
 	p.decision.Status = status
+}
+
+// Same reports whether two statuses would be stored alike. It tries the cheap ways to tell first.
+func Same(a, b *v1beta1.FlinkApplicationStatus) bool {
+	return a.Phase == b.Phase && a.Reason == b.Reason && (reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b))
 }
 
 func withoutCounters(status *v1beta1.FlinkApplicationStatus) *v1beta1.FlinkApplicationStatus {

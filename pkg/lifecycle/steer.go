@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
-	"github.com/flinkoperator/flinkoperator/pkg/flink"
-	"github.com/flinkoperator/flinkoperator/pkg/revision"
 )
 
 // confirmationGrace is how long a newer spec waits for a job that has shown no fault. Once that job is
@@ -17,15 +15,15 @@ const confirmationGrace = 30 * time.Second
 
 // reviewSpec keeps status.failure true of the live spec.
 func (p *pass) reviewSpec() {
-	status, errs := p.status, p.app.Validate()
-	p.invalid = len(errs) > 0
-	if status.Failure != nil && status.FailedDeployHash != revision.Attempt(&p.app.Spec) {
+	status, review := p.status, p.observed.Review
+	p.invalid = review.objection != ""
+	if status.Failure != nil && status.FailedDeployHash != review.attempt {
 		status.Failure, status.FailedDeployHash = nil, ""
 	}
 	switch {
 	case p.app.DeletionTimestamp != nil:
 	case p.invalid:
-		p.refuseSpec(v1beta1.ReasonInvalidSpec, flink.Shorten(errs.ToAggregate().Error()))
+		p.refuseSpec(v1beta1.ReasonInvalidSpec, review.objection)
 	case status.Failure != nil && status.Failure.Reason == v1beta1.ReasonInvalidSpec:
 		// A newer operator accepts what an older one refused.
 		status.Failure, status.FailedDeployHash = nil, ""
@@ -37,7 +35,7 @@ func (p *pass) refuseSpec(reason v1beta1.Reason, message string) {
 	if status.Failure == nil || *status.Failure != failure {
 		p.warn("DeployFailed", "%s: %s", reason, message)
 	}
-	status.Failure, status.FailedDeployHash, status.RollbackHash = &failure, revision.Attempt(&p.app.Spec), status.DeployHash
+	status.Failure, status.FailedDeployHash, status.RollbackHash = &failure, p.observed.Review.attempt, status.DeployHash
 }
 
 // steer keeps the handover aimed at the revision that should run, and begins or ends one as needed.

@@ -13,7 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
-	"github.com/flinkoperator/flinkoperator/pkg/revision"
 )
 
 // maxRounds is far more phases than one Step can pass through.
@@ -25,7 +24,8 @@ func Step(app *v1beta1.FlinkApplication, observed Observed, policy Policy, now t
 	if p.leftAlone() {
 		return p.decision
 	}
-	p.spec, p.hash = app.Spec.WithDefaults(), revision.Hash(&app.Spec)
+	p.observed.Review = observed.Review.Renewed(app)
+	p.spec, p.hash = app.Spec.WithDefaults(), p.observed.Review.hash
 	p.reviewSpec()
 	for round := 0; round == 0 || p.moved; round++ {
 		if round == maxRounds {
@@ -100,7 +100,7 @@ func (p *pass) enter(phase v1beta1.Phase) {
 }
 
 // stamp is the present as status will store it.
-func (p *pass) stamp() metav1.Time { return metav1.NewTime(p.now).Rfc3339Copy() }
+func (p *pass) stamp() metav1.Time { return *stored(p.now) }
 
 // reached reports whether a moment has come, and otherwise asks to be woken at it.
 func (p *pass) reached(moment time.Time) bool {

@@ -82,7 +82,7 @@ func stored(moment time.Time) *metav1.Time {
 	if moment.IsZero() {
 		return nil
 	}
-	return new(metav1.NewTime(moment).Rfc3339Copy())
+	return new(metav1.Unix(moment.Unix(), 0))
 }
 
 // noticeEnd starts the fence of a job that has ended or is lost.
