@@ -87,7 +87,10 @@ func (r *reconciler) apply(ctx context.Context, app *v1beta1.FlinkApplication, m
 			return revision.Labels[workload.LabelRevision] != action.Hash
 		}))
 	case lifecycle.SaveRecord:
-		record := workload.Record{Path: action.Record.Path, Source: action.Record.Source, Final: action.Record.Final, CheckpointDirectory: action.Record.CheckpointDirectory}
+		record := workload.Record{
+			Path: action.Record.Path, Source: action.Record.Source, Final: action.Record.Final,
+			CheckpointDirectory: action.Record.CheckpointDirectory, SavepointDirectory: action.Record.SavepointDirectory,
+		}
 		if len(own.records) > 0 {
 			return r.kube.setData(ctx, own.records[0], record.Data())
 		}

@@ -38,7 +38,10 @@ func (r *reconciler) observe(app *v1beta1.FlinkApplication, own, namesakes objec
 	}
 	if len(own.records) > 0 {
 		record := workload.ReadRecord(own.records[0].Data)
-		observed.Record = &lifecycle.Record{Path: record.Path, Source: record.Source, Final: record.Final, CheckpointDirectory: record.CheckpointDirectory}
+		observed.Record = &lifecycle.Record{
+			Path: record.Path, Source: record.Source, Final: record.Final,
+			CheckpointDirectory: record.CheckpointDirectory, SavepointDirectory: record.SavepointDirectory,
+		}
 	}
 	return observed
 }

@@ -79,7 +79,7 @@ func (r *reconciler) clear(ctx context.Context, left objects) error {
 // expire starts a record's time to live, or ends it. One that names no state has none.
 func (r *reconciler) expire(ctx context.Context, stored *corev1.ConfigMap, left objects) error {
 	record := workload.ReadRecord(stored.Data)
-	if record.ExpiresAt.IsZero() && (record.Path != "" || record.CheckpointDirectory != "") {
+	if record.ExpiresAt.IsZero() && (record.Path != "" || record.CheckpointDirectory != "" || record.SavepointDirectory != "") {
 		record.ExpiresAt = r.clock.Now().Add(r.settings().RestorePointTTL)
 		return ignoreNotFound(r.kube.setData(ctx, stored, record.Data()))
 	}

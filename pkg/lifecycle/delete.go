@@ -154,6 +154,9 @@ func (p *pass) announceDeletion(record Record) {
 		p.note(string(v1beta1.ReasonDeleted), "Job %s has ended. State kept: %s", run.JobID, cmp.Or(record.Path, "none, since it finished"))
 	case record.Final:
 		p.warn("DeletedWithoutSavepoint", "Job %s left no savepoint. State kept: %s", run.JobID, cmp.Or(record.Path, "none"))
+	case record.SavepointDirectory != "":
+		p.warn("DeletedWithoutSavepoint", "Job %s was lost during its stop. The last state seen is %s; newer state may be in %s or %s",
+			run.JobID, cmp.Or(record.Path, "none"), record.SavepointDirectory, cmp.Or(record.CheckpointDirectory, "no other directory"))
 	default:
 		p.warn("DeletedWithoutSavepoint", "Job %s left no savepoint. The last state seen is %s; a newer checkpoint may be in %s",
 			run.JobID, cmp.Or(record.Path, "none"), cmp.Or(record.CheckpointDirectory, "no directory"))

@@ -68,6 +68,8 @@ type Record struct {
 	// Final says that the job left nothing newer than Path. Otherwise CheckpointDirectory may hold something.
 	Final               bool
 	CheckpointDirectory string
+	// SavepointDirectory is set if a stop, whose result is unknown, may have left a savepoint there.
+	SavepointDirectory string
 }
 
 // ActionError is Kubernetes' refusal of an action.

@@ -39,7 +39,7 @@ func (p *pass) createCluster() bool {
 }
 
 func (p *pass) revisionMissing() bool {
-	return p.giveUpOrStall(v1beta1.ReasonRevisionMissing,
+	return p.giveUp(v1beta1.ReasonRevisionMissing,
 		"The ControllerRevision with revision %s is gone; apply a spec that works", p.status.Next.Revision)
 }
 

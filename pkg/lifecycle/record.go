@@ -20,7 +20,11 @@ func (p *pass) record() Record {
 	case run.LastCheckpoint != nil:
 		point = run.LastCheckpoint
 	}
-	return Record{Path: point.Path, Source: point.Source, Final: point == run.FinalState, CheckpointDirectory: run.CheckpointDirectory}
+	record := Record{Path: point.Path, Source: point.Source, Final: point == run.FinalState, CheckpointDirectory: run.CheckpointDirectory}
+	if p.app.DeletionTimestamp != nil && run.Fence != nil && !record.Final && run.UnresolvedStops > 0 {
+		record.SavepointDirectory = run.StopDirectory
+	}
+	return record
 }
 
 // saveRecord reports whether the record is up to date.

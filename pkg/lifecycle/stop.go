@@ -32,7 +32,7 @@ func (p *pass) stopJob(run *v1beta1.Run, retries int32) bool {
 		run.Stops++
 		run.UnresolvedStops++
 		handover.Stop = &v1beta1.Stop{
-			TriggerID: p.newID("stop", run.Stops), Directory: fmt.Sprintf("%s/attempt-%d", run.StopDirectory, run.Stops), At: p.stamp(),
+			TriggerID: p.newID("stop", run.Stops), Directory: below(run.StopDirectory, attemptName(run)), At: p.stamp(),
 		}
 		p.note("SavepointingJob", "Stopping job %s with a savepoint in %s", run.JobID, handover.Stop.Directory)
 	}
@@ -43,6 +43,9 @@ func (p *pass) stopJob(run *v1beta1.Run, retries int32) bool {
 	}
 	return p.waitPatiently(v1beta1.ReasonTakingSavepoint, "Stopping job %s with a savepoint", run.JobID)
 }
+
+// attemptName names the directory of the run's last stop.
+func attemptName(run *v1beta1.Run) string { return fmt.Sprint("attempt-", run.Stops) }
 
 func stopKey(stop *v1beta1.Stop) string { return "stop " + stop.TriggerID }
 
@@ -101,7 +104,7 @@ func (p *pass) resolveStop(run *v1beta1.Run) {
 			handover.Stop = nil
 		}
 	case state == flink.StopInProgress && view.Error == "":
-		if p.reached(stop.At.Add(p.policy.SavepointTimeout)) {
+		if p.expired(stop.At.Time, p.policy.SavepointTimeout) {
 			p.failStop(run, fmt.Sprintf("it has not finished within operator.savepointTimeout (%s)", p.policy.SavepointTimeout), true)
 		}
 	case isRefusal(request.Err):

@@ -159,9 +159,12 @@ func (p *pass) explainEnd(run *v1beta1.Run) {
 		return
 	}
 	view := p.jobView(run)
+	stop := finalSavepoint(view.Checkpoints)
+	// Cached statistics may show the savepoint of an earlier attempt, which did not end the job.
+	lastAttempt := stop != nil && (run.Stops == 0 || strings.Contains(stop.Path, attemptName(run)+"/"))
 	switch {
-	case view.Checkpoints != nil && view.Checkpoints.Stop != nil:
-		run.FinalState = restorePointOf(view.Checkpoints.Stop)
+	case lastAttempt, stop != nil && p.polledAfter(run, run.Fence.Since.Add(statisticsLag)):
+		run.FinalState = restorePointOf(stop)
 		if run.UnresolvedStops == 0 {
 			p.end(run, v1beta1.ReasonJobCancelled, "Job "+run.JobID+" was stopped, and not by the operator, with the savepoint "+run.FinalState.Path)
 		}
@@ -172,6 +175,14 @@ func (p *pass) explainEnd(run *v1beta1.Run) {
 		// It may have been stopped by hand, so its final state stays unknown.
 		p.end(run, v1beta1.ReasonJobCompleted, "Job "+run.JobID+" has finished")
 	}
+}
+
+// finalSavepoint returns the savepoint of a stop, unless the job has gone on to another checkpoint.
+func finalSavepoint(checkpoints *flink.Checkpoints) *flink.Checkpoint {
+	if checkpoints == nil || checkpoints.Stop == nil || (checkpoints.Latest != nil && checkpoints.Latest.ID > checkpoints.Stop.ID) {
+		return nil
+	}
+	return checkpoints.Stop
 }
 
 func finishedUnexplained(run *v1beta1.Run) bool {

@@ -21,6 +21,8 @@ type Record struct {
 	// Final says that the job left nothing newer than Path. Otherwise CheckpointDirectory may hold something.
 	Final               bool
 	CheckpointDirectory string
+	// SavepointDirectory is set if a stop, whose result is unknown, may have left a savepoint there.
+	SavepointDirectory string
 	// ExpiresAt is zero while the application exists.
 	ExpiresAt time.Time
 }
@@ -48,6 +50,9 @@ func (r Record) Data() map[string]string {
 	if r.Final {
 		data["final"] = "true"
 	}
+	if r.SavepointDirectory != "" {
+		data["savepointDirectory"] = r.SavepointDirectory
+	}
 	if !r.ExpiresAt.IsZero() {
 		data["expiresAt"] = r.ExpiresAt.UTC().Format(time.RFC3339)
 	}
@@ -60,6 +65,6 @@ func ReadRecord(data map[string]string) Record {
 	expiresAt, _ := time.Parse(time.RFC3339, data["expiresAt"])
 	return Record{
 		Path: data["path"], Source: v1beta1.RestoreSource(data["source"]), Final: data["final"] == "true",
-		CheckpointDirectory: data["checkpointDirectory"], ExpiresAt: expiresAt,
+		CheckpointDirectory: data["checkpointDirectory"], SavepointDirectory: data["savepointDirectory"], ExpiresAt: expiresAt,
 	}
 }

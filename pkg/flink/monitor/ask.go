@@ -65,6 +65,9 @@ func askDetails(ctx context.Context, api flink.API, watch flink.Watch, before *f
 	job, known := view.Job, view.Checkpoints
 	if checkpoints, err := api.Checkpoints(ctx, job.ID); err == nil {
 		view.Checkpoints = &checkpoints
+	} else if job.State.Terminal() {
+		// Older statistics would be taken for those of the job's end.
+		view.Checkpoints = nil
 	}
 	// Flink's answer is cached, and says "no checkpoints" if it dates from the job's initialisation. So that is asked again.
 	doubtful := view.CheckpointConfig == nil || !view.CheckpointConfig.Periodic
@@ -74,7 +77,7 @@ func askDetails(ctx context.Context, api flink.API, watch flink.Watch, before *f
 			view.CheckpointConfig = &config
 		}
 	}
-	restored := known != nil && known.Restores != view.Checkpoints.Restores
+	restored := known != nil && view.Checkpoints != nil && known.Restores != view.Checkpoints.Restores
 	if watch.Pace != flink.AtRest || view.Failures == nil || before == nil || *before != *job || restored || !job.AllTasksRun() {
 		if failures, err := api.Failures(ctx, job.ID); err == nil {
 			view.Failures = &failures
