@@ -2498,8 +2498,8 @@ spec:
                         description: The terminal state in which the job was seen.
                         type: string
                       noCheckpoint:
-                        description: Whether the JobManager refused the job, or counted
-                          no checkpoint at its end.
+                        description: Whether the JobManager refused the job, never
+                          gave it tasks, or counted no checkpoint at its end.
                         type: boolean
                       removingCluster:
                         description: Whether the cluster is being removed, since the
@@ -2739,8 +2739,8 @@ spec:
                         description: The terminal state in which the job was seen.
                         type: string
                       noCheckpoint:
-                        description: Whether the JobManager refused the job, or counted
-                          no checkpoint at its end.
+                        description: Whether the JobManager refused the job, never
+                          gave it tasks, or counted no checkpoint at its end.
                         type: boolean
                       removingCluster:
                         description: Whether the cluster is being removed, since the
@@ -3110,8 +3110,8 @@ spec:
                         description: The terminal state in which the job was seen.
                         type: string
                       noCheckpoint:
-                        description: Whether the JobManager refused the job, or counted
-                          no checkpoint at its end.
+                        description: Whether the JobManager refused the job, never
+                          gave it tasks, or counted no checkpoint at its end.
                         type: boolean
                       removingCluster:
                         description: Whether the cluster is being removed, since the

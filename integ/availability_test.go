@@ -3,13 +3,16 @@
 package integ
 
 import (
+	"net/http"
 	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
+	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
@@ -56,10 +59,33 @@ func TestKubernetesHighAvailability(t *testing.T) {
 	app.AwaitStarts(starts + 1)
 	app.AwaitRecords(20)
 	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionTrue, after.Status.Current.JobID)
-	app.AssertStateKept(checkpointReplay)
+	app.AssertStateKept(orphanReplay)
 
 	app.Delete()
 	app.AwaitGone()
 	assert.Empty(t, data(after.Status.DeployHash))
 	assert.Contains(t, app.Savepoints(), onNode(app.RestorePoint()["path"]))
+}
+
+func TestZooKeeperHighAvailability(t *testing.T) {
+	app := env.NewApp(t, harness.Flink2)
+	// Flink's own jar holds a ZooKeeper server.
+	app.Kubectl("run", "zookeeper", "--image="+image.LedgerName(harness.Flink2), "--port=2181", "--expose", "--command", "--",
+		"java", "-Xmx128m", "-Dzookeeper.admin.enableServer=false", "-cp", "/opt/flink/lib/*",
+		"org.apache.flink.shaded.zookeeper3.org.apache.zookeeper.server.ZooKeeperServerMain", "2181", "/tmp/zookeeper")
+	app.Deploy(harness.Patch{"flinkConfig": harness.Patch{
+		"high-availability":                  "ZooKeeper",
+		"high-availability.storageDir":       "file://" + app.Dir + "/ha",
+		"high-availability.zookeeper.quorum": "zookeeper:2181",
+	}})
+	assertFlinkRecovers(t, app)
+
+	// Nothing of the removed cluster may come back to life in its successor.
+	before := app.Get()
+	app.Kubectl("delete", "deployments", "--all")
+	app.AwaitNewJob(before)
+	var overview struct{ Jobs []struct{ Jid string } }
+	require.NoError(t, app.Flink(http.MethodGet, "/jobs/overview", nil, &overview))
+	assert.Len(t, overview.Jobs, 1)
+	app.AssertStateKept(orphanReplay)
 }

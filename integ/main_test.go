@@ -25,7 +25,7 @@ func onEachFlink(t *testing.T, test func(t *testing.T, app *harness.App)) {
 const (
 	// checkpointReplay is ten seconds of the job, which takes a checkpoint every two.
 	checkpointReplay = 200
-	// orphanReplay adds the minute for which tasks can go on, committing nothing, after their JobManager is killed.
+	// orphanReplay adds the minute for which tasks can go on, committing nothing, after their JobManager has vanished.
 	orphanReplay = checkpointReplay + 1200
 )
 

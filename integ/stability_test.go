@@ -46,6 +46,9 @@ func TestSettingsArriveAndOnlyTheSpecRestarts(t *testing.T) {
 		require.Equal(t, "sidecar", app.Pods(harness.JobManager)[0].Spec.Containers[0].Name)
 		assertSettingsArrived(t, app)
 
+		// These copies bear the operator's labels.
+		app.Kubectl("expose", "deployment", harness.AppName+"-"+before.Status.DeployHash+"-jm", "--port=80", "--name=a-copy")
+		app.Kubectl("expose", "service", harness.AppName, "--port=80", "--name=another-copy")
 		app.Kubectl("annotate", "flinkapplication", harness.AppName, "fluxcd.io/sync-checksum=1f2e3d")
 		app.AwaitEvent("Labels or annotations have changed")
 		// The option's new value shows when the restarted operator has looked at the spec.
@@ -57,6 +60,10 @@ func TestSettingsArriveAndOnlyTheSpecRestarts(t *testing.T) {
 
 		app.SetFault(harness.FailSnapshot)
 		app.Delete()
+		app.AwaitEvent("asked to fail the snapshot")
+		app.AwaitEvent("State kept")
+		assert.Equal(t, "80 80", app.Kubectl("get", "services", "a-copy", "another-copy", "--output=jsonpath={.items[*].spec.ports[*].port}"))
+		app.Kubectl("delete", "services", "a-copy", "another-copy")
 		app.AwaitGone()
 		assert.Empty(t, app.Savepoints())
 		kept := app.RestorePoint()["path"]

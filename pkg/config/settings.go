@@ -33,7 +33,7 @@ type Operator struct {
 	MaxBackoffDuration    time.Duration
 	MaxErrDuration        time.Duration
 	FlinkJobVertexTimeout time.Duration
-	// MaxRetries bounds the retries of a call to Flink or Kubernetes that got no answer or a passing error.
+	// MaxRetries bounds the retries of a submission that got no answer.
 	MaxRetries          int
 	MaxSavepointRetries int
 	// SavepointTimeout bounds a savepoint that is in progress.

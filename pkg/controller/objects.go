@@ -3,6 +3,7 @@ package controller
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -32,12 +33,25 @@ func roleOf(object metav1.Object) workload.Role {
 // split separates an application's objects, in the order of their names, from those of its deleted namesakes.
 // An object with no owner is someone else's and in neither, unless it is a pod of a Flink cluster.
 func (o objects) split(uid types.UID) (own, namesakes objects) {
+	o = o.where(hasOwnName)
 	owned := func(object metav1.Object) bool { return uid != "" && ownerOf(object) == uid }
 	left := func(object metav1.Object) bool {
 		_, isPod := object.(*corev1.Pod)
 		return !owned(object) && (ownerOf(object) != "" || (isPod && clusterOf(object) != ""))
 	}
 	return o.where(owned), o.where(left)
+}
+
+// hasOwnName is false for a user's copy of an object, such as the Service to which kubectl expose gives the same labels.
+func hasOwnName(object metav1.Object) bool {
+	app, cluster := object.GetLabels()[workload.LabelApp], clusterOf(object)
+	switch object.(type) {
+	case *corev1.Service:
+		return (cluster == "" && object.GetName() == app) || object.GetName() == workload.ClusterName(app, cluster)
+	case *appsv1.Deployment:
+		return strings.HasPrefix(object.GetName(), workload.ClusterName(app, cluster)+"-")
+	}
+	return true
 }
 
 func (o objects) where(keep func(metav1.Object) bool) objects {

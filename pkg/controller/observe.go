@@ -66,10 +66,12 @@ func targets(watches map[string]flink.Watch, own objects) map[string]monitor.Tar
 	targets := make(map[string]monitor.Target, len(watches))
 	for cluster, watch := range watches {
 		service := own.service(cluster)
+		// If someone has removed the port, polls that fail tell of it.
+		endpoint := monitor.Endpoint{Namespace: service.Namespace, Service: service.Name}
 		if i := slices.IndexFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Name == workload.RESTPortName }); i >= 0 {
-			endpoint := monitor.Endpoint{Namespace: service.Namespace, Service: service.Name, Port: service.Spec.Ports[i].Port}
-			targets[cluster] = monitor.Target{Endpoint: endpoint, Watch: watch}
+			endpoint.Port = service.Spec.Ports[i].Port
 		}
+		targets[cluster] = monitor.Target{Endpoint: endpoint, Watch: watch}
 	}
 	return targets
 }

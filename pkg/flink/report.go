@@ -35,6 +35,8 @@ type Settings struct {
 	SavepointDirectory  string
 	HighAvailability    bool
 	HeartbeatTimeout    time.Duration
+	// CacheDuration is how old a job's statistics may be.
+	CacheDuration time.Duration
 }
 
 // Job is an entry in a JobManager's list of jobs.

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
 
 // settleAbandoned takes the second look at a job that was given up. If it completed a checkpoint after all,
@@ -45,32 +46,28 @@ func (p *pass) searchAbandoned(run *v1beta1.Run) bool {
 	}
 	ownJobManager := run.Fence.JobState != "" && p.mayExplain(run)
 	if ownJobManager && !run.Fence.NoCheckpoint {
-		run.Fence.NoCheckpoint = p.jobView(run).Checkpoints != nil && p.polledAfter(run, run.Fence.Since.Add(statisticsLag))
+		run.Fence.NoCheckpoint = p.jobView(run).Checkpoints != nil && p.statisticsFinal(run)
 		// A checkpoint that was deleted with the job shows in the statistics alone.
 		if !run.Fence.NoCheckpoint && run.Checkpointing == v1beta1.CheckpointingNotRetained {
 			return p.waitPatiently(v1beta1.ReasonLookingForState, "Finding out whether job %s completed a checkpoint", run.JobID)
 		}
 	}
 
-	found, known := p.look(run, p.searcherFor(run), "second look for "+run.JobID)
-	switch {
-	case found != nil:
-		run.FinalState = restorePointOf(found)
-	case !known && p.waiting.trouble:
-		// The directory may be the very mistake that the job failed for.
-		return run.Fence.NoCheckpoint || p.dropsState()
-	}
-	return known
-}
-
-// searcherFor returns the cluster that is to search a run's directories. Its own has the right volumes and credentials.
-func (p *pass) searcherFor(run *v1beta1.Run) string {
-	for _, candidate := range []*v1beta1.Run{run, p.status.Next, p.status.Current} {
-		if candidate != nil && p.keeps(candidate) && (p.cluster(candidate).answers() || p.unpolled(candidate)) {
-			return candidate.Cluster
+	known := false
+	if searcher, next := p.searcherFor(run), p.status.Next; searcher == "" && next != nil && !p.seesDisksOf(next, run) {
+		p.trouble(v1beta1.ReasonStateUnreadable, "Job %s may have left a checkpoint on a volume that only revision %s mounts. Apply that spec again", run.JobID, run.Revision)
+	} else {
+		var found *flink.Checkpoint
+		if found, known = p.look(run, searcher, "second look for "+run.JobID); found != nil {
+			run.FinalState = restorePointOf(found)
 		}
 	}
-	return ""
+	if known || !p.waiting.trouble {
+		return known
+	}
+	// The directory may be the very mistake that the job failed for.
+	p.waiting.message += ", or set spec.fallbackWithoutState to forget that job, which was never confirmed, and go on from the state before it"
+	return run.Fence.NoCheckpoint || p.dropsState() || (p.spec.FallbackWithoutState && p.expired(run.Fence.Since.Time, troubleLimitWhileDown))
 }
 
 // awaitAbandoned says what settleAbandoned is waiting for.

@@ -115,7 +115,11 @@ func (p *pass) findFinalState(run *v1beta1.Run) bool {
 	}
 	found, known := p.look(run, searcher, "look for "+run.JobID)
 	if known {
-		run.FinalState, _ = stateAmong(run, found)
+		var lack string
+		if run.FinalState, lack = stateAmong(run, found); run.FinalState == nil {
+			run.FinalState = &v1beta1.RestorePoint{Source: v1beta1.SourceLost}
+			p.warn(string(v1beta1.ReasonNoRestorePoint), "%s. It had started %s", lack, describe(run.RestorePoint))
+		}
 	}
 	return known || p.waiting.trouble
 }

@@ -75,6 +75,22 @@ func TestDeletion(t *testing.T) {
 			assert.Empty(f, requests[flink.Stop](f))
 			assert.True(f, f.observed.Record.Final)
 		},
+		"a checkpoint that went with its job is not named as kept": func(f *fixture) {
+			f.app.Spec.DeleteMode = v1beta1.DeleteModeForceCancel
+			f.running()
+			f.delete()
+			f.see(f.status.Current, jobIs(flink.Canceled))
+			answer[flink.Look](f, flink.Result{}, nil)
+			assert.Equal(f, []any{"", v1beta1.SourceLost}, []any{f.observed.Record.Path, f.observed.Record.Source})
+		},
+		"another operator's status holds it only while there is a cluster": func(f *fixture) {
+			f.status.Phase = v1beta1.PhaseRunning
+			f.observed.Clusters["abcd1234"] = Cluster{JobManagers: Pods{Deployment: Live}}
+			f.delete()
+			assert.False(f, f.released)
+			f.see(&v1beta1.Run{Cluster: "abcd1234"}, vacated)
+			assert.True(f, f.released)
+		},
 		"None goes at once": func(f *fixture) {
 			f.app.Spec.DeleteMode = v1beta1.DeleteModeNone
 			f.running()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
@@ -207,8 +208,9 @@ func TestUpdate(t *testing.T) {
 		"an invalid edit does not disturb the handover": func(f *fixture) {
 			f.running()
 			f.stopping()
-			f.app.Spec.Image = "orders:{sha}"
+			f.app.Spec.Image, f.app.Spec.SavepointDisabled = "orders:{sha}", true
 			f.stopEnds(flink.StopCompleted, flink.Finished)
+			assert.Equal(f, "s3://b/sp/stop", f.status.Next.RestorePoint.Path)
 			f.confirm()
 			f.is(v1beta1.PhaseDeployFailed, v1beta1.ReasonInvalidSpec, true)
 		},
@@ -243,6 +245,34 @@ func TestRollback(t *testing.T) {
 			f.see(f.status.Next, started)
 			assert.Equal(f, failed.Revision, f.status.Next.Revision)
 			assert.Equal(f, int64(9), f.status.Next.RestorePoint.CheckpointID)
+		},
+		"a directory that cannot be read holds it up until the spec says to forget the job": func(f *fixture) {
+			f.running()
+			f.updateSubmitted()
+			failed := f.status.Next
+			f.see(failed, jobIs(flink.Restarting))
+			f.app.Spec.ForceRollback = true
+			f.step()
+			f.pass(cancelLimit)
+			f.see(failed, vacated)
+			answer[flink.Look](f, flink.Result{}, refused)
+			f.pass(time.Hour)
+			f.is(v1beta1.PhaseRollingBackJob, v1beta1.ReasonStateUnreadable, true)
+			f.app.Spec.FallbackWithoutState = true
+			f.step()
+			assert.Equal(f, "s3://b/sp/stop", requests[flink.Submit](f)[1].RestorePath)
+		},
+		"a cluster that lacks the volume is not asked": func(f *fixture) {
+			f.running()
+			f.app.Spec.Volumes, f.app.Spec.VolumeMounts = []corev1.Volume{{Name: "new"}}, []corev1.VolumeMount{{Name: "new", MountPath: "/new"}}
+			f.updateSubmitted()
+			lost := f.status.Next
+			lost.CheckpointDirectory = "file:///new/chk"
+			f.see(lost, restarted)
+			f.see(lost, vacated)
+			assert.Empty(f, requests[flink.Look](f))
+			f.see(f.status.Next, started)
+			assert.Len(f, requests[flink.Look](f), 1)
 		},
 		"forceRollback waits for the stop, and restores its savepoint": func(f *fixture) {
 			f.running()

@@ -69,6 +69,10 @@ func (p *pass) advanceFence(run *v1beta1.Run) {
 		if run.Seen {
 			p.warn("CancelFailed", "Job %s has not ended within %s; removing cluster %s", run.JobID, cancelLimit, run.Cluster)
 		}
+		if view := p.jobView(run); view.Answers() && p.sameJobManager(run) {
+			neverRan := (view.Job == nil && !run.Seen) || (view.Job != nil && view.Job.Tasks == 0)
+			fence.NoCheckpoint = fence.NoCheckpoint || neverRan
+		}
 		p.fenceByRemoval(run)
 	}
 

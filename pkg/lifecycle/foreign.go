@@ -30,7 +30,7 @@ func (p *pass) leftAlone() bool {
 		return false
 	}
 
-	if p.app.DeletionTimestamp != nil && p.app.Spec.DeleteMode == v1beta1.DeleteModeNone {
+	if p.app.DeletionTimestamp != nil && (p.app.Spec.DeleteMode == v1beta1.DeleteModeNone || !p.podsRemain()) {
 		p.act(Release{Clear: p.clearing()})
 		return true
 	}

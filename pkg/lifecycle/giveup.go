@@ -20,15 +20,17 @@ func (p *pass) canGoBack() bool {
 	return p.status.Current != nil && p.status.Current.Revision != p.status.Next.Revision
 }
 
-// giveUpOrStall handles a fault that may heal by itself. Like the functions below, it returns false.
-func (p *pass) giveUpOrStall(reason v1beta1.Reason, format string, args ...any) bool {
+// giveUpOrStall handles a fault that may heal by itself.
+func (p *pass) giveUpOrStall(reason v1beta1.Reason, format string, args ...any) {
 	if p.canGoBack() {
-		return p.giveUp(reason, format, args...)
+		p.giveUp(reason, format, args...)
+	} else {
+		p.stall(reason, format, args...)
 	}
-	return p.stall(reason, format, args...)
 }
 
 // giveUp handles a fault that only another spec can end. The revision that last ran is never given up.
+// Like retry, it returns false.
 func (p *pass) giveUp(reason v1beta1.Reason, format string, args ...any) bool {
 	next := p.status.Next
 	switch {

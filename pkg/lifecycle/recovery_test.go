@@ -94,6 +94,24 @@ func TestRecovery(t *testing.T) {
 			f.is(v1beta1.PhaseFailed, v1beta1.ReasonJobCancelled, true)
 			assert.Equal(f, v1beta1.Red, f.status.JobStatus.Health)
 		},
+		"one list without the job removes nothing, but a new process does": func(f *fixture) {
+			f.running()
+			f.see(f.status.Current, func(c *Cluster) { c.Flink.Job, c.Flink.MissingSince = nil, f.now })
+			assert.Nil(f, f.status.Current.Fence)
+			f.see(f.status.Current, func(c *Cluster) { c.Flink.Settings.Process = "other" })
+			assert.NotNil(f, f.status.Current.Fence)
+		},
+		"a stop by hand is not taken for the end of the input, however long Flink caches": func(f *fixture) {
+			f.running()
+			f.see(f.status.Current, func(c *Cluster) { c.Flink.Settings.CacheDuration = time.Minute })
+			f.see(f.status.Current, jobIs(flink.Finished))
+			f.pass(50 * time.Second)
+			f.see(f.status.Current, func(c *Cluster) {
+				c.Flink.Checkpoints.Stop = &flink.Checkpoint{ID: 6, Path: "s3://b/hand", Savepoint: true}
+			})
+			f.is(v1beta1.PhaseFailed, v1beta1.ReasonJobCancelled, true)
+			assert.Equal(f, "s3://b/hand", f.status.Current.FinalState.Path)
+		},
 		"a deleted Service comes back": func(f *fixture) {
 			f.running()
 			f.see(f.status.Current, func(c *Cluster) { c.HasService = false })

@@ -24,6 +24,8 @@ func (p *pass) reviewSpec() {
 	case p.app.DeletionTimestamp != nil:
 	case p.invalid:
 		p.refuseSpec(v1beta1.ReasonInvalidSpec, review.objection)
+		// A spec that is refused does not get to drop the state of a handover that goes on.
+		p.spec.SavepointDisabled, p.spec.FallbackWithoutState = false, false
 	case status.Failure != nil && status.Failure.Reason == v1beta1.ReasonInvalidSpec:
 		// A newer operator accepts what an older one refused.
 		status.Failure, status.FailedDeployHash = nil, ""
@@ -61,7 +63,7 @@ func (p *pass) steer() {
 		p.aimAt(p.wanted())
 	case status.Handover.Stop != nil:
 		// Until the stop is resolved, nobody knows whether the old job still runs.
-	case next.Revision != p.wanted() && !p.invalid && !p.nearlyConfirmed(next):
+	case next.Revision != p.wanted() && !p.outlastsInvalidSpec(next) && !p.nearlyConfirmed(next):
 		p.aimAt(p.wanted())
 	case next.Created && next.Submission == nil && !p.cluster(next).deployed():
 		p.retry(v1beta1.ReasonJobLost, "A Deployment of cluster %s was removed", next.Cluster)
@@ -77,6 +79,11 @@ func (p *pass) wanted() string {
 		return p.status.Current.Revision
 	}
 	return ""
+}
+
+// outlastsInvalidSpec keeps a typo from undoing a handover. A first deploy has none to undo, and its savepointPath is no longer known.
+func (p *pass) outlastsInvalidSpec(next *v1beta1.Run) bool {
+	return p.invalid && !p.spec.ForceRollback && (p.status.Current != nil || next.Submission != nil)
 }
 
 func (p *pass) nearlyConfirmed(next *v1beta1.Run) bool {

@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	// failoverLimit is how long a JobManager with high availability may answer without the job that it has to recover.
+	// failoverLimit is how long a JobManager may leave a job out of its list, as it does while it recovers it or gets no word from it.
 	failoverLimit = 2 * time.Minute
-	// statisticsLag is more than the time for which Flink caches a job's checkpoint statistics.
+	// statisticsLag is more than the time for which Flink, by default, caches a job's checkpoint statistics.
 	statisticsLag = 5 * time.Second
-	// explanationLimit bounds the wait for those statistics.
-	explanationLimit = 30 * time.Second
+	// explanationLimit bounds the wait for those statistics, once they are due.
+	explanationLimit = 25 * time.Second
 )
 
 // track brings the runs up to date with what is observed. It does so in every phase.
@@ -143,7 +143,9 @@ func (p *pass) lossOf(run *v1beta1.Run) string {
 		return "its JobManager has ended, and high availability is off"
 	case !view.Answers() || view.Job != nil:
 		return ""
-	case run.Seen && !recovers, (run.Seen || !p.sameJobManager(run)) && p.polledAfter(run, view.MissingSince.Add(failoverLimit)):
+	case !recovers && view.Settings != nil && run.Submission.Process != "" && view.Settings.Process != run.Submission.Process:
+		return "its JobManager has restarted, and high availability is off"
+	case (run.Seen || !p.sameJobManager(run)) && p.polledAfter(run, view.MissingSince.Add(failoverLimit)):
 		return "its JobManager does not know it"
 	}
 	return ""
@@ -163,12 +165,12 @@ func (p *pass) explainEnd(run *v1beta1.Run) {
 	// Cached statistics may show the savepoint of an earlier attempt, which did not end the job.
 	lastAttempt := stop != nil && (run.Stops == 0 || strings.Contains(stop.Path, attemptName(run)+"/"))
 	switch {
-	case lastAttempt, stop != nil && p.polledAfter(run, run.Fence.Since.Add(statisticsLag)):
+	case lastAttempt, stop != nil && p.statisticsFinal(run):
 		run.FinalState = restorePointOf(stop)
 		if run.UnresolvedStops == 0 {
 			p.end(run, v1beta1.ReasonJobCancelled, "Job "+run.JobID+" was stopped, and not by the operator, with the savepoint "+run.FinalState.Path)
 		}
-	case view.Job != nil && view.Checkpoints != nil && p.polledAfter(run, run.Fence.Since.Add(statisticsLag)):
+	case view.Job != nil && view.Checkpoints != nil && p.statisticsFinal(run):
 		run.FinalState = &v1beta1.RestorePoint{Source: v1beta1.SourceJobCompleted}
 		p.end(run, v1beta1.ReasonJobCompleted, "Job "+run.JobID+" has finished")
 	case run.UnresolvedStops == 0 && !p.endUnexplained(run):
@@ -195,5 +197,17 @@ func (p *pass) endUnexplained(run *v1beta1.Run) bool {
 }
 
 func (p *pass) mayExplain(run *v1beta1.Run) bool {
-	return !run.Fence.RemovingCluster && p.sameJobManager(run) && !p.expired(run.Fence.Since.Time, explanationLimit)
+	return !run.Fence.RemovingCluster && p.sameJobManager(run) && !p.expired(run.Fence.Since.Time, min(p.lagOf(run), p.policy.MaxErrDuration)+explanationLimit)
+}
+
+// statisticsFinal reports whether the statistics of a job that has ended date from after its end.
+func (p *pass) statisticsFinal(run *v1beta1.Run) bool {
+	return p.polledAfter(run, run.Fence.Since.Add(p.lagOf(run)))
+}
+
+func (p *pass) lagOf(run *v1beta1.Run) time.Duration {
+	if settings := p.cluster(run).Flink.Settings; settings != nil {
+		return max(statisticsLag, settings.CacheDuration+2*time.Second)
+	}
+	return statisticsLag
 }

@@ -87,7 +87,11 @@ func normalizeAt(path string, value any) any {
 			}
 		}
 	case string:
-		if quantity, err := resource.ParseQuantity(value); err == nil && isQuantity(path) {
+		// Parsing any other text could take for ever: 1e-999999999 is a valid nonce.
+		if !isQuantity(path) {
+			break
+		}
+		if quantity, err := resource.ParseQuantity(value); err == nil {
 			// The API server rounds to thousandths as well.
 			quantity.RoundUp(resource.Milli)
 			return resource.NewDecimalQuantity(*quantity.AsDec(), resource.DecimalSI).String()

@@ -156,3 +156,8 @@ func TestOnlyRequiredFieldsAreAlwaysEncoded(t *testing.T) {
 	}
 	assert.ElementsMatch(t, []string{"image", "jarName", "entryClass", "parallelism", "storageDir"}, always)
 }
+
+func TestOnlyQuantitiesAreParsedAsNumbers(t *testing.T) {
+	// As a quantity, either would take for ever.
+	assert.NotEqual(t, Hash(&v1beta1.FlinkApplicationSpec{RestartNonce: "1e-999999999"}), Hash(&v1beta1.FlinkApplicationSpec{RestartNonce: "10e-1000000000"}))
+}

@@ -43,7 +43,8 @@ func (c *Client) Settings(ctx context.Context) (flink.Settings, error) {
 		CheckpointDirectory: cmp.Or(values["execution.checkpointing.dir"], values["state.checkpoints.dir"], values["state.backend.fs.checkpointdir"]),
 		SavepointDirectory:  cmp.Or(values["execution.checkpointing.savepoint-dir"], values["state.savepoints.dir"], values["savepoints.state.backend.fs.dir"]),
 		HighAvailability:    v1beta1.HighAvailabilityEnabled(values),
-		HeartbeatTimeout:    heartbeatTimeout(values["heartbeat.timeout"]),
+		HeartbeatTimeout:    duration(values["heartbeat.timeout"], 50*time.Second),
+		CacheDuration:       max(duration(values["web.refresh-interval"], 3*time.Second), duration(values["rest.cache.checkpoint-statistics.timeout"], 0)),
 	}
 	return settings, checkPaths(settings.CheckpointDirectory, settings.SavepointDirectory)
 }
@@ -62,13 +63,13 @@ func checkPaths(paths ...string) error {
 
 var durationSyntax = regexp.MustCompile(`^(\d{1,12})\s*(|ms|milli.*|s|sec.*|m|min.*|h|hour.*|d|day.*)$`)
 
-func heartbeatTimeout(value string) time.Duration {
+// duration reads one of Flink's durations. It returns zero for one that it does not understand.
+func duration(value string, unset time.Duration) time.Duration {
 	if value == "" {
-		return 50 * time.Second
+		return unset
 	}
 	parts := durationSyntax.FindStringSubmatch(strings.ToLower(strings.TrimSpace(value)))
 	if parts == nil {
-		// Zero is unknown, and then no time is taken as enough.
 		return 0
 	}
 	count, _ := strconv.ParseInt(parts[1], 10, 64)

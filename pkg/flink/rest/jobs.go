@@ -83,9 +83,8 @@ type runRequest struct {
 	Parallelism           int32    `json:"parallelism,omitempty"`
 	SavepointPath         string   `json:"savepointPath,omitempty"`
 	AllowNonRestoredState bool     `json:"allowNonRestoredState,omitempty"`
-	// Flink 1.20 renamed restoreMode to claimMode.
+	// Flink 1.20 renamed this to claimMode and still reads it. Older versions refuse a field that they do not know.
 	RestoreMode string `json:"restoreMode,omitempty"`
-	ClaimMode   string `json:"claimMode,omitempty"`
 }
 
 func jarPath(jarID string) string { return "/jars/" + url.PathEscape(jarID) }
@@ -95,7 +94,7 @@ func (c *Client) Submit(ctx context.Context, jobID string, program flink.Program
 	err := c.post(ctx, slowTimeout, jarPath(program.JarName)+"/run", runRequest{
 		JobID: jobID, EntryClass: program.EntryClass, Arguments: program.Arguments, Parallelism: program.Parallelism,
 		SavepointPath: restorePath, AllowNonRestoredState: program.AllowNonRestoredState,
-		RestoreMode: "NO_CLAIM", ClaimMode: "NO_CLAIM",
+		RestoreMode: "NO_CLAIM",
 	})
 	if strings.Contains(refusalText(err), "DuplicateJobSubmissionException") {
 		return nil

@@ -72,7 +72,7 @@ func TestSettingsPreferTheNewerKey(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, flink.Settings{
 		Process: "flink-web-1", CheckpointDirectory: "s3://new", SavepointDirectory: "s3://savepoints",
-		HighAvailability: true, HeartbeatTimeout: 2 * time.Minute,
+		HighAvailability: true, HeartbeatTimeout: 2 * time.Minute, CacheDuration: 3 * time.Second,
 	}, settings)
 }
 
@@ -89,7 +89,7 @@ func TestHeartbeatTimeout(t *testing.T) {
 		"soon":          0,
 		"-1":            0,
 	} {
-		assert.Equal(t, want, heartbeatTimeout(value), value)
+		assert.Equal(t, want, duration(value, 50*time.Second), value)
 	}
 }
 
@@ -97,7 +97,7 @@ func TestASubmissionNeverClaimsAndEscapesTheJarName(t *testing.T) {
 	client := serve(t, func(_ http.ResponseWriter, r *http.Request) {
 		assert.Equal(t, "/jars/a%2F..%3Fb.jar/run", r.RequestURI)
 		body, _ := io.ReadAll(r.Body)
-		assert.JSONEq(t, `{"jobId":"job","programArgsList":["a b"],"savepointPath":"s3://state","restoreMode":"NO_CLAIM","claimMode":"NO_CLAIM"}`, string(body))
+		assert.JSONEq(t, `{"jobId":"job","programArgsList":["a b"],"savepointPath":"s3://state","restoreMode":"NO_CLAIM"}`, string(body))
 	})
 	require.NoError(t, client.Submit(t.Context(), "job", flink.Program{JarName: "a/..?b.jar", Arguments: []string{"a b"}}, "s3://state"))
 }

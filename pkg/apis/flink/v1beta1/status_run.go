@@ -95,6 +95,8 @@ const (
 	SourceSavepointDisabled    RestoreSource = "SavepointDisabled"
 	SourceFallbackWithoutState RestoreSource = "FallbackWithoutState"
 	SourceJobCompleted         RestoreSource = "JobCompleted"
+	// SourceLost is found in a deletion only: no job ever starts from it.
+	SourceLost RestoreSource = "Lost"
 )
 
 // Fence is the work of making sure that a job can no longer write.
@@ -108,7 +110,7 @@ type Fence struct {
 	JobManagerGoneAt *metav1.Time `json:"jobManagerGoneAt,omitempty"`
 	// The terminal state in which the job was seen.
 	JobState string `json:"jobState,omitempty"`
-	// Whether the JobManager refused the job, or counted no checkpoint at its end.
+	// Whether the JobManager refused the job, never gave it tasks, or counted no checkpoint at its end.
 	NoCheckpoint bool `json:"noCheckpoint,omitempty"`
 	// Whether the job can no longer write.
 	Done bool `json:"done,omitempty"`
