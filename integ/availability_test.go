@@ -43,7 +43,7 @@ func TestKubernetesHighAvailability(t *testing.T) {
 	before := app.Get()
 	app.Patch(harness.Patch{"jobManagerConfig": harness.Patch{"replicas": 2}})
 	after := app.AwaitNewJob(before)
-	assert.Equal(t, v1beta1.SourceSavepoint, after.Status.Current.RestorePoint.Source)
+	app.AwaitEvent("was stopped with the savepoint " + after.Status.Current.RestorePoint.Path)
 	data := func(cluster string) string {
 		return app.Kubectl("get", "configmaps", "--selector=app="+harness.AppName+"-"+cluster, "--output=name")
 	}

@@ -20,6 +20,9 @@ func (p *pass) settleAbandoned() {
 	}
 	status.Abandoned = nil
 	if run.FinalState == nil && run.LastCheckpoint == nil {
+		if run.Checkpointing == v1beta1.CheckpointingNotRetained && !run.Fence.NoCheckpoint {
+			p.warn("CheckpointsNotRetained", "Job %s is taken to have completed no checkpoint: it retains none, and its JobManager can no longer tell", run.JobID)
+		}
 		return
 	}
 	run.RunningSince = nil
@@ -44,12 +47,14 @@ func (p *pass) searchAbandoned(run *v1beta1.Run) bool {
 	if run.FinalState != nil || run.LastCheckpoint != nil {
 		return true
 	}
-	ownJobManager := run.Fence.JobState != "" && p.mayExplain(run)
-	if ownJobManager && !run.Fence.NoCheckpoint {
-		run.Fence.NoCheckpoint = p.jobView(run).Checkpoints != nil && p.statisticsFinal(run)
+	view := p.jobView(run)
+	mayRemember := run.Fence.JobState != "" && p.hostIntact(run) && (!view.Answers() || view.Job != nil)
+	if mayRemember && !run.Fence.NoCheckpoint {
+		run.Fence.NoCheckpoint = view.Checkpoints != nil && p.statisticsFinal(run)
 		// A checkpoint that was deleted with the job shows in the statistics alone.
 		if !run.Fence.NoCheckpoint && run.Checkpointing == v1beta1.CheckpointingNotRetained {
-			return p.waitPatiently(v1beta1.ReasonLookingForState, "Finding out whether job %s completed a checkpoint", run.JobID)
+			return p.waitPatiently(v1beta1.ReasonLookingForState,
+				"Asking the JobManager of cluster %s whether job %s completed a checkpoint. If it hangs, delete its Deployment", run.Cluster, run.JobID)
 		}
 	}
 

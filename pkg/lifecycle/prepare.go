@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -57,24 +58,26 @@ func (p *pass) clusterReady() bool {
 	case problem != nil && problem.Permanent:
 		return p.giveUp(problem.Reason, "%s", problem.Message)
 	case problem != nil:
-		return p.trouble(problem.Reason, "%s%s", problem.Message, highAvailabilityHint(spec))
+		if spec.HighAvailability != nil && deniedByKubernetes.MatchString(problem.Message) {
+			return p.trouble(v1beta1.ReasonHighAvailabilityFailed, "%s. %s", problem.Message, highAvailabilityRemedy)
+		}
+		return p.trouble(problem.Reason, "%s", problem.Message)
 	case cluster.answers():
 		return p.wait(v1beta1.ReasonWaitingForCluster, "Cluster %s has %d of %d slots", next.Cluster, view.Overview.AvailableSlots, spec.Parallelism)
 	case cluster.JobManagers.Running == "" && len(cluster.JobManagers.Remaining) > 0:
 		return p.wait(v1beta1.ReasonWaitingForCluster, "Waiting for pod %s to start. Its events tell of an image or a volume that takes long", cluster.JobManagers.Remaining[0])
+	case strings.Contains(view.Error, "leader election") && p.expired(view.FailingSince, silenceLimit):
+		return p.trouble(v1beta1.ReasonHighAvailabilityFailed, "Cluster %s elects no leader. %s", next.Cluster, highAvailabilityRemedy)
 	case cluster.JobManagers.Ready > 0 && view.Error != "" && p.expired(view.FailingSince, silenceLimit):
 		return p.trouble(v1beta1.ReasonJobManagerUnreachable,
 			"The JobManager of cluster %s is ready but the operator cannot reach it (%s); check network policies", next.Cluster, view.Error)
 	}
-	return p.wait(v1beta1.ReasonWaitingForCluster, "Waiting for the JobManager of cluster %s to answer%s", next.Cluster, highAvailabilityHint(spec))
+	return p.wait(v1beta1.ReasonWaitingForCluster, "Waiting for the JobManager of cluster %s to answer", next.Cluster)
 }
 
-func highAvailabilityHint(spec *v1beta1.FlinkApplicationSpec) string {
-	if spec.HighAvailability == nil {
-		return ""
-	}
-	return ". High availability needs the ServiceAccount " + spec.ServiceAccountName + " and a Role that lets it edit ConfigMaps: see deploy/high-availability.yaml"
-}
+const highAvailabilityRemedy = "High availability needs a ServiceAccount with a Role that lets it edit ConfigMaps, as in deploy/high-availability.yaml, or a ZooKeeper that answers"
+
+var deniedByKubernetes = regexp.MustCompile(`(?i)service ?account|configmaps.*forbidden|403 forbidden`)
 
 // checkVersion warns of a spec.flinkVersion that is not the image's.
 func (p *pass) checkVersion(overview *flink.Overview) {

@@ -171,8 +171,8 @@ func (p *pass) beginRun(hash string) {
 
 // canRunAgain reports whether a fenced run's cluster can take another job, which spares a rollback a cluster's start.
 func (p *pass) canRunAgain(run *v1beta1.Run) bool {
-	return run.IsFenced() && !run.Fence.RemovingCluster && !p.endUnexplained(run) && p.status.Handover.FailedRuns == 0 &&
-		p.cluster(run).deployed() && p.sameJobManager(run) && (p.status.Abandoned == nil || p.status.Abandoned.Cluster != run.Cluster)
+	return run.IsFenced() && p.hostIntact(run) && !p.endUnexplained(run) && p.status.Handover.FailedRuns == 0 &&
+		(p.status.Abandoned == nil || p.status.Abandoned.Cluster != run.Cluster)
 }
 
 // newID returns 32 hexadecimal digits that no other run, attempt or application has.

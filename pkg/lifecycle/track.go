@@ -169,6 +169,8 @@ func (p *pass) explainEnd(run *v1beta1.Run) {
 		run.FinalState = restorePointOf(stop)
 		if run.UnresolvedStops == 0 {
 			p.end(run, v1beta1.ReasonJobCancelled, "Job "+run.JobID+" was stopped, and not by the operator, with the savepoint "+run.FinalState.Path)
+		} else {
+			p.note("SavepointCompleted", "Job %s was stopped with the savepoint %s", run.JobID, stop.Path)
 		}
 	case view.Job != nil && view.Checkpoints != nil && p.statisticsFinal(run):
 		run.FinalState = &v1beta1.RestorePoint{Source: v1beta1.SourceJobCompleted}
@@ -197,7 +199,12 @@ func (p *pass) endUnexplained(run *v1beta1.Run) bool {
 }
 
 func (p *pass) mayExplain(run *v1beta1.Run) bool {
-	return !run.Fence.RemovingCluster && p.sameJobManager(run) && !p.expired(run.Fence.Since.Time, min(p.lagOf(run), p.policy.MaxErrDuration)+explanationLimit)
+	return p.hostIntact(run) && !p.expired(run.Fence.Since.Time, min(p.lagOf(run), p.policy.MaxErrDuration)+explanationLimit)
+}
+
+// hostIntact reports whether the JobManager that saw a fenced job end may still be there. After a failover it is not the first one.
+func (p *pass) hostIntact(run *v1beta1.Run) bool {
+	return !run.Fence.RemovingCluster && p.cluster(run).deployed() && (run.Submission.HighAvailability || p.sameJobManager(run))
 }
 
 // statisticsFinal reports whether the statistics of a job that has ended date from after its end.
