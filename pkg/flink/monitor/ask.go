@@ -53,6 +53,10 @@ func ask(ctx context.Context, api flink.API, watch flink.Watch, before flink.Vie
 		view.Settings = &settings
 	}
 
+	if view.Job != nil && view.Job.State.Terminal() {
+		// Statistics from an earlier poll would be taken for those of the job's end.
+		view.Checkpoints = nil
+	}
 	stopped := view.Stop != nil && view.Stop.State == flink.StopCompleted
 	if view.Job != nil && !stopped && (watch.Pace != flink.Urgent || view.Job.State.Terminal()) {
 		askDetails(ctx, api, watch, before.Job, &view)
@@ -65,9 +69,6 @@ func askDetails(ctx context.Context, api flink.API, watch flink.Watch, before *f
 	job, known := view.Job, view.Checkpoints
 	if checkpoints, err := api.Checkpoints(ctx, job.ID); err == nil {
 		view.Checkpoints = &checkpoints
-	} else if job.State.Terminal() {
-		// Older statistics would be taken for those of the job's end.
-		view.Checkpoints = nil
 	}
 	// Flink's answer is cached, and says "no checkpoints" if it dates from the job's initialisation. So that is asked again.
 	doubtful := view.CheckpointConfig == nil || !view.CheckpointConfig.Periodic
@@ -77,7 +78,7 @@ func askDetails(ctx context.Context, api flink.API, watch flink.Watch, before *f
 			view.CheckpointConfig = &config
 		}
 	}
-	restored := known != nil && view.Checkpoints != nil && known.Restores != view.Checkpoints.Restores
+	restored := known != nil && known.Restores != view.Checkpoints.Restores
 	if watch.Pace != flink.AtRest || view.Failures == nil || before == nil || *before != *job || restored || !job.AllTasksRun() {
 		if failures, err := api.Failures(ctx, job.ID); err == nil {
 			view.Failures = &failures

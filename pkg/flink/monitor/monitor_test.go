@@ -267,3 +267,14 @@ func TestTheConfigOfAFailingJobIsAskedOnceItHasACheckpoint(t *testing.T) {
 	require.False(t, view.Job.AllTasksRun())
 	assert.Equal(t, &flink.CheckpointConfig{Periodic: true}, view.CheckpointConfig)
 }
+
+func TestStatisticsFromBeforeAJobsEndAreDropped(t *testing.T) {
+	f := newFixture(t)
+	f.runJob(t, "--checkpoint-interval", "200")
+	require.NotNil(t, f.watch(flink.Watch{JobID: jobID}).Checkpoints)
+	require.NoError(t, f.Stop(t.Context(), jobID, "trigger", "s3://bucket/savepoints"))
+	f.pass(time.Second)
+	view := f.watch(flink.Watch{JobID: jobID, TriggerID: "trigger", Pace: flink.Urgent})
+	require.Equal(t, flink.Finished, view.Job.State)
+	assert.Nil(t, view.Checkpoints)
+}
