@@ -1,0 +1,128 @@
+package controller
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
+)
+
+// simCluster is the Flink cluster that the pods with one cluster id make up.
+type simCluster struct {
+	*flinktest.Cluster
+	id   string
+	life *simLife
+	// hurt says that a fault has taken one of its JobManagers or Deployments.
+	hurt bool
+}
+
+// simProcess is the JobManager or TaskManager in a pod.
+type simProcess struct {
+	kubesim.Process
+	sim     *simulation
+	name    string
+	cluster *simCluster
+	// jobManager is nil for a TaskManager.
+	jobManager simJobManager
+	// cutOff says that the network does not reach it.
+	cutOff bool
+}
+
+func (s *simulation) cluster(name string) *simCluster {
+	for _, cluster := range s.clusters {
+		if cluster.Config().Name == name {
+			return cluster
+		}
+	}
+	return nil
+}
+
+func (s *simulation) clusterOf(job *flinktest.Job) *simCluster {
+	return s.cluster(job.Cluster.Config().Name)
+}
+
+// startProcess configures Flink from the pod that the operator has rendered.
+func (s *simulation) startProcess(node *kubesim.Node) kubesim.Process {
+	pod := node.Pod
+	variables := pod.Spec.Containers[0].Env
+	properties := variables[slices.IndexFunc(variables, func(v corev1.EnvVar) bool { return v.Name == "FLINK_PROPERTIES" })].Value
+	setting := func(key string) string {
+		_, rest, _ := strings.Cut("\n"+properties, "\n"+key+": ")
+		value, _, _ := strings.Cut(rest, "\n")
+		return value
+	}
+	id := pod.Annotations[workload.LabelCluster]
+	name := workload.ClusterName(simKey.Name, id)
+	if s.cluster(name) == nil {
+		interval, _ := time.ParseDuration(setting(intervalKey))
+		s.clusters = append(s.clusters, &simCluster{id: id, life: s.lifeOf(ownerOf(pod)), Cluster: s.flink.NewCluster(flinktest.Config{
+			Name: name, CheckpointDirectory: setting(checkpointsKey), SavepointDirectory: setting(savepointsKey), CheckpointInterval: interval,
+			Retention: flinktest.Retention(setting(retentionKey)), HighAvailability: setting("high-availability.type") != "",
+		})})
+		s.applyAilments()
+	}
+	s.log("pod", "%s has booted", pod.Name)
+	process := &simProcess{sim: s, name: pod.Name, cluster: s.cluster(name)}
+	if roleOf(pod) == workload.JobManager {
+		process.jobManager = process.cluster.StartJobManager()
+		process.Process = process.jobManager
+	} else {
+		slots, _ := strconv.Atoi(setting("taskmanager.numberOfTaskSlots"))
+		process.Process = process.cluster.StartTaskManager(int32(slots))
+	}
+	return process
+}
+
+func processOn(node *kubesim.Node) *simProcess {
+	process, _ := node.Process.(*simProcess)
+	return process
+}
+
+// Terminate is as good as Kill when the news cannot get through.
+func (p *simProcess) Terminate() {
+	if p.cutOff || (p.jobManager != nil && slices.ContainsFunc(p.sim.nodes.All(), func(node *kubesim.Node) bool {
+		other := processOn(node)
+		return other != nil && other.cluster == p.cluster && other.cutOff
+	})) {
+		p.Kill()
+		return
+	}
+	p.sim.log("pod", "%s ends on SIGTERM", p.name)
+	p.Process.Terminate()
+}
+
+func (p *simProcess) Kill() {
+	p.sim.log("pod", "%s ends abruptly", p.name)
+	p.Process.Kill()
+}
+
+// noticeExits tells the kubelets of JobManagers that have ended by themselves.
+func (s *simulation) noticeExits() {
+	for _, node := range s.nodes.All() {
+		if process := processOn(node); process != nil && process.jobManager != nil && !process.jobManager.Alive() {
+			process.cluster.hurt = true
+			s.disturb()
+			node.Signal(kubesim.Process.Kill)
+		}
+	}
+}
+
+// resolve returns any of the JobManagers behind a Service, or nil.
+func (s *simulation) resolve(service string) simJobManager {
+	if kubesim.Get[*corev1.Service](&s.server.Store, service) == nil {
+		return nil
+	}
+	behind := make([]simJobManager, 0, 4)
+	for _, node := range s.nodes.All() {
+		if process := processOn(node); process != nil && process.jobManager != nil && !process.cutOff && process.cluster.Config().Name == service {
+			behind = append(behind, process.jobManager)
+		}
+	}
+	return oneOf(s, behind...)
+}

@@ -1,0 +1,122 @@
+package controller
+
+import (
+	"context"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+)
+
+// simFlink implements flink.API behind a Service.
+type simFlink struct {
+	operator *simOperator
+	service  string
+}
+
+type simJobManager = *flinktest.JobManager
+
+// query reaches the process that was behind the Service when it was sent, or none.
+func query[T any](ctx context.Context, f simFlink, name string, serve func(simJobManager, context.Context) (T, error)) (none T, _ error) {
+	if ctx.Err() != nil {
+		return none, ctx.Err()
+	}
+	s := f.operator.sim
+	jobManager, risk := s.resolve(f.service), s.faults.pollRisk
+	if name != "" {
+		name, risk = name+" on "+f.service, s.faults.callRisk
+	}
+	return send(f.operator, name, risk, func() (T, error) {
+		if jobManager == nil {
+			return none, errSimNoAnswer
+		}
+		// A request that has left arrives whether or not its sender still waits.
+		return serve(jobManager, context.WithoutCancel(ctx))
+	})
+}
+
+func (f simFlink) command(ctx context.Context, name string, serve func(simJobManager, context.Context) error) error {
+	_, err := query(ctx, f, name, func(m simJobManager, ctx context.Context) (struct{}, error) { return struct{}{}, serve(m, ctx) })
+	return err
+}
+
+func (f simFlink) Overview(ctx context.Context) (flink.Overview, error) {
+	return query(ctx, f, "", simJobManager.Overview)
+}
+
+func (f simFlink) Settings(ctx context.Context) (flink.Settings, error) {
+	return query(ctx, f, "", simJobManager.Settings)
+}
+
+func (f simFlink) Jobs(ctx context.Context) ([]flink.Job, error) {
+	return query(ctx, f, "", simJobManager.Jobs)
+}
+
+func (f simFlink) Checkpoints(ctx context.Context, jobID string) (flink.Checkpoints, error) {
+	if f.operator.sim.faults.statisticsDown > 0 {
+		return flink.Checkpoints{}, errSimNoAnswer
+	}
+	return query(ctx, f, "", func(m simJobManager, ctx context.Context) (flink.Checkpoints, error) {
+		return m.Checkpoints(ctx, jobID)
+	})
+}
+
+func (f simFlink) CheckpointConfig(ctx context.Context, jobID string) (flink.CheckpointConfig, error) {
+	return query(ctx, f, "", func(m simJobManager, ctx context.Context) (flink.CheckpointConfig, error) {
+		return m.CheckpointConfig(ctx, jobID)
+	})
+}
+
+func (f simFlink) Failures(ctx context.Context, jobID string) (flink.Failures, error) {
+	return query(ctx, f, "", func(m simJobManager, ctx context.Context) (flink.Failures, error) { return m.Failures(ctx, jobID) })
+}
+
+func (f simFlink) StopStatus(ctx context.Context, jobID, triggerID string) (flink.StopStatus, error) {
+	return query(ctx, f, "", func(m simJobManager, ctx context.Context) (flink.StopStatus, error) {
+		return m.StopStatus(ctx, jobID, triggerID)
+	})
+}
+
+func (f simFlink) Submit(ctx context.Context, jobID string, program flink.Program, restorePath string) error {
+	f.checkIntent(ctx, simIntent{"submit", jobID, restorePath})
+	return f.command(ctx, "submit "+short(jobID), func(m simJobManager, ctx context.Context) error { return m.Submit(ctx, jobID, program, restorePath) })
+}
+
+func (f simFlink) Stop(ctx context.Context, jobID, triggerID, directory string) error {
+	f.checkIntent(ctx, simIntent{"stop", triggerID, directory})
+	return f.command(ctx, "stop "+short(jobID), func(m simJobManager, ctx context.Context) error { return m.Stop(ctx, jobID, triggerID, directory) })
+}
+
+func (f simFlink) Cancel(ctx context.Context, jobID string) error {
+	f.checkIntent(ctx, simIntent{"fence", jobID, ""})
+	return f.command(ctx, "cancel "+short(jobID), func(m simJobManager, ctx context.Context) error { return m.Cancel(ctx, jobID) })
+}
+
+func (f simFlink) checkIntent(ctx context.Context, intent simIntent) {
+	if ctx.Err() == nil {
+		f.operator.sim.checkIntent(intent)
+	}
+}
+
+func (f simFlink) TriggerCheckpoint(ctx context.Context, jobID string) error {
+	return f.command(ctx, "checkpoint "+short(jobID), func(m simJobManager, ctx context.Context) error { return m.TriggerCheckpoint(ctx, jobID) })
+}
+
+func (f simFlink) Newest(ctx context.Context, directories []string) (*flink.Checkpoint, error) {
+	return query(ctx, f, "look for state", func(m simJobManager, ctx context.Context) (*flink.Checkpoint, error) {
+		return m.Newest(ctx, directories)
+	})
+}
+
+func (f simFlink) Mark(ctx context.Context, directory string, keep bool) error {
+	return f.command(ctx, "leave a mark", func(m simJobManager, ctx context.Context) error { return m.Mark(ctx, directory, keep) })
+}
+
+func (f simFlink) Marked(ctx context.Context, directory string) (bool, error) {
+	return query(ctx, f, "find the mark", func(m simJobManager, ctx context.Context) (bool, error) { return m.Marked(ctx, directory) })
+}
+
+func (f simFlink) Check(ctx context.Context, program flink.Program, directories []string) (flink.Verdict, error) {
+	return query(ctx, f, "check the program", func(m simJobManager, ctx context.Context) (flink.Verdict, error) {
+		return m.Check(ctx, program, directories)
+	})
+}

@@ -1,0 +1,61 @@
+//go:build slow
+
+package controller
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// TestMutationsAreCaught removes one safety rule at a time from a copy of the source, and expects the simulation to fail.
+func TestMutationsAreCaught(t *testing.T) {
+	for name, mutation := range map[string]struct{ file, from, to, breaks string }{
+		"the fence": {
+			"../lifecycle/fence.go", "if run.IsFenced() {", "if true {", oneWriter,
+		},
+		"the wait for the pods of a removed cluster": {
+			"../lifecycle/fence.go", "case cluster.TaskManagers.gone():", "case true:", oneWriter,
+		},
+		"the fence of a namesake": {
+			"../lifecycle/state.go", `case p.observed.Namesake != "":`, "case false:", oneWriter,
+		},
+		"intent before effect": {
+			"reconcile.go", "actions := memory.due(",
+			"for _, call := range decision.Calls { r.monitors.Call(key, call.Cluster, call.Key, call.Request) }; actions := memory.due(", intentFirst,
+		},
+		"the second look before a rollback": {
+			"../lifecycle/abandoned.go", "settled := p.searchAbandoned(run)", "settled := true", noLoss,
+		},
+		"the stop's own directory": {
+			"../lifecycle/stop.go", "below(run.StopDirectory, attemptName(run))", `""`, noLoss,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			original, err := filepath.Abs(mutation.file)
+			require.NoError(t, err)
+			source, err := os.ReadFile(original)
+			require.NoError(t, err)
+			require.Equal(t, 1, strings.Count(string(source), mutation.from), "%s has changed: point this mutation at the rule again", mutation.file)
+
+			mutant, overlay := filepath.Join(t.TempDir(), "mutant.go"), filepath.Join(t.TempDir(), "overlay.json")
+			replacements, err := json.Marshal(fields{"Replace": fields{original: mutant}})
+			require.NoError(t, err)
+			require.NoError(t, os.WriteFile(mutant, []byte(strings.Replace(string(source), mutation.from, mutation.to, 1)), 0o600))
+			require.NoError(t, os.WriteFile(overlay, replacements, 0o600))
+
+			test := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-count=1", "-run", "^TestSimulation$", ".")
+			test.Env = append(os.Environ(), "SIM_SEED=", "SIM_SEEDS=")
+			output, _ := test.CombinedOutput()
+			caught := regexp.MustCompile(`SIM_SEED=\d+ breaks ` + regexp.QuoteMeta(mutation.breaks) + `.*`).Find(output)
+			require.NotEmpty(t, caught, "No seed breaks %s:\n%s", mutation.breaks, output)
+			t.Logf("%s", caught)
+		})
+	}
+}

@@ -1,0 +1,154 @@
+package controller
+
+import (
+	"context"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/sirupsen/logrus"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/tools/record"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/config"
+	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/monitor"
+)
+
+// No wait needs this many reconciles in hotWindow.
+const (
+	hotWindow     = 10 * time.Second
+	hotReconciles = 150
+)
+
+// simOperator is one process of the operator: the real reconciler, and a model of what Controller.Run puts around it.
+type simOperator struct {
+	record.EventRecorder
+	sim        *simulation
+	ctx        context.Context
+	cancel     context.CancelFunc
+	cache      kubesim.Cache
+	reconciler *reconciler
+
+	// These are the work queue.
+	queued, working bool
+	errors          int32
+	wakeAt          time.Time
+
+	reconciles, writes int
+	windowStart        time.Time
+	windowReconciles   int
+}
+
+func (s *simulation) startOperator() {
+	s.log("operator", "starts")
+	o := &simOperator{sim: s}
+	o.ctx, o.cancel = context.WithCancel(context.Background())
+	o.cache = kubesim.Cache{Lag: s.lagOf, Notify: o.enqueue, Transform: func(object kubesim.Object) kubesim.Object { return trim(object).(kubesim.Object) }}
+	o.cache.Start(s.server)
+	o.reconciler = newReconciler(o.ctx, surroundings{
+		caches: o, kube: simKube{o}, clock: o, events: o,
+		connect:  func(endpoint monitor.Endpoint) flink.API { return simFlink{o, endpoint.Service} },
+		enqueue:  func(cache.ObjectName) { o.enqueue() },
+		settings: func() config.Operator { return simSettings },
+		log:      &logrus.Logger{Out: io.Discard, Level: logrus.PanicLevel},
+	})
+	s.operator = o
+	o.enqueue()
+}
+
+// stopOperator is SIGKILL. What the process has under way runs on, but reaches nothing.
+func (s *simulation) stopOperator() {
+	if o := s.operator; o != nil {
+		o.cancel()
+		o.cache.Stop()
+		s.operator = nil
+	}
+}
+
+func (o *simOperator) dead() bool { return o.sim.operator != o }
+
+func (o *simOperator) enqueue() {
+	if !o.queued && !o.working {
+		o.After(0, o.work)
+	}
+	o.queued = true
+}
+
+// enqueueAt keeps only the earliest time, as the real queue does.
+func (o *simOperator) enqueueAt(at time.Time) {
+	if earliest(o.wakeAt, at).Equal(o.wakeAt) {
+		return
+	}
+	o.wakeAt = at
+	o.sim.clock.After(at.Sub(o.Now()), func() {
+		if o.wakeAt.Equal(at) {
+			o.wakeAt = time.Time{}
+			o.enqueue()
+		}
+	})
+}
+
+func (o *simOperator) work() {
+	o.working = true
+	for o.queued && !o.dead() && o.sim.failure == "" {
+		o.queued = false
+		wakeAt, err := o.reconciler.reconcile(o.ctx, simKey)
+		o.checkReconcile(err)
+		if err == nil {
+			o.errors = 0
+		} else {
+			o.errors++
+			wakeAt = o.Now().Add(o.reconciler.policy().Backoff(o.errors))
+		}
+		o.enqueueAt(wakeAt)
+	}
+	o.working = false
+}
+
+func (o *simOperator) checkReconcile(err error) {
+	if err != nil && strings.HasPrefix(err.Error(), "panic") {
+		o.sim.fail("no panic", "%v", err)
+	}
+	for _, cluster := range o.sim.clusters {
+		if cause := o.reconciler.monitors.View(simKey, cluster.id).Error; strings.Contains(cause, "panicked") {
+			o.sim.fail("no panic", "%s", cause)
+		}
+	}
+	if o.reconciles++; o.Now().Sub(o.windowStart) > hotWindow {
+		o.windowStart, o.windowReconciles = o.Now(), 0
+	}
+	if o.windowReconciles++; o.windowReconciles > hotReconciles {
+		o.sim.fail("no hot loop", "%d reconciles within %s", o.windowReconciles, o.Now().Sub(o.windowStart))
+	}
+}
+
+func (o *simOperator) Now() time.Time { return o.sim.clock.Now() }
+
+func (o *simOperator) After(delay time.Duration, work func()) func() {
+	return o.sim.clock.Go(delay, work)
+}
+
+func (o *simOperator) Event(_ runtime.Object, _, reason, message string) {
+	if !o.dead() {
+		o.sim.reached["event "+reason] = true
+		o.sim.log("event", "%s: %s", reason, message)
+	}
+}
+
+func (o *simOperator) app(key cache.ObjectName) *v1beta1.FlinkApplication {
+	return kubesim.Get[*v1beta1.FlinkApplication](&o.cache.Store, key.Name)
+}
+
+func (o *simOperator) objects(cache.ObjectName) objects {
+	store := &o.cache.Store
+	return objects{
+		deployments: kubesim.List[*appsv1.Deployment](store), pods: kubesim.List[*corev1.Pod](store), services: kubesim.List[*corev1.Service](store),
+		revisions: kubesim.List[*appsv1.ControllerRevision](store), records: kubesim.List[*corev1.ConfigMap](store),
+	}
+}

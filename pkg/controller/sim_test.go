@@ -1,0 +1,132 @@
+package controller
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+)
+
+const (
+	defaultSeeds = 2000
+	// mostFailures ends a run early.
+	mostFailures = 10
+)
+
+func simulate(seed int, traced bool) (s *simulation, trace string) {
+	s = newSimulation(seed, traced)
+	defer s.close()
+	s.playScenario()
+	if traced {
+		trace = s.trace.String()
+	}
+	return s, trace
+}
+
+func numberIn(t *testing.T, variable string, fallback int) int {
+	number, err := strconv.Atoi(cmp.Or(os.Getenv(variable), strconv.Itoa(fallback)))
+	require.NoError(t, err, variable)
+	return number
+}
+
+// inParallel calls work with 1, 2 and so on up to count, on all cores, until it returns false.
+func inParallel(count int, work func(int) bool) {
+	// The heap is small and short-lived, so the default would collect it hundreds of times a second.
+	defer debug.SetGCPercent(debug.SetGCPercent(1600))
+	var (
+		mu      sync.Mutex
+		last    int
+		workers sync.WaitGroup
+	)
+	next := func(goOn bool) (int, bool) {
+		mu.Lock()
+		defer mu.Unlock()
+		if last++; !goOn {
+			count = 0
+		}
+		return last, last <= count
+	}
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for n, more := next(true); more; {
+				n, more = next(work(n))
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func TestSimulation(t *testing.T) {
+	if seed := numberIn(t, "SIM_SEED", 0); seed != 0 {
+		s, trace := simulate(seed, true)
+		t.Logf("The trace of seed %d:\n%s", seed, trace)
+		require.Empty(t, s.failure)
+		return
+	}
+
+	var mu sync.Mutex
+	seeds, failures, reached := numberIn(t, "SIM_SEEDS", defaultSeeds), map[int]string{}, map[string]bool{}
+	inParallel(seeds, func(seed int) bool {
+		s, _ := simulate(seed, false)
+		mu.Lock()
+		defer mu.Unlock()
+		maps.Copy(reached, s.reached)
+		if s.failure != "" {
+			failures[seed] = s.failure
+		}
+		return len(failures) < mostFailures
+	})
+	for _, seed := range slices.Sorted(maps.Keys(failures)) {
+		t.Errorf("SIM_SEED=%d breaks %s", seed, failures[seed])
+	}
+	if !t.Failed() && seeds >= defaultSeeds {
+		assert.Empty(t, slices.DeleteFunc(mustBeReached(), func(name string) bool { return reached[name] }), "No seed has come across these")
+	}
+}
+
+func mustBeReached() []string {
+	names := []string{
+		"write conflict", "stale cache", "namesake", "bounded job", "stalled deletion",
+		"event RollbackSucceeded", "event RollbackImpossible", "event CancelFailed", "event DeletedWithoutSavepoint",
+	}
+	for _, move := range simMoves {
+		names = append(names, move.name)
+	}
+	for _, accident := range simAccidents {
+		names = append(names, string(accident))
+	}
+	for _, phase := range []v1beta1.Phase{
+		v1beta1.PhaseUpdating, v1beta1.PhaseClusterStarting, v1beta1.PhaseSavepointing, v1beta1.PhaseCancelling, v1beta1.PhaseRecovering,
+		v1beta1.PhaseSubmittingJob, v1beta1.PhaseRollingBackJob, v1beta1.PhaseRunning, v1beta1.PhaseDeployFailed,
+		v1beta1.PhaseCompleted, v1beta1.PhaseFailed, v1beta1.PhaseDeleting,
+	} {
+		names = append(names, "phase "+string(phase))
+	}
+	for _, source := range []v1beta1.RestoreSource{
+		v1beta1.SourceSavepoint, v1beta1.SourceCheckpoint, v1beta1.SourceSavepointPath, v1beta1.SourceFirstDeploy,
+		v1beta1.SourceSavepointDisabled, v1beta1.SourceFallbackWithoutState, v1beta1.SourceJobCompleted,
+	} {
+		names = append(names, "restore from "+string(source))
+	}
+	return names
+}
+
+func TestASeedReplays(t *testing.T) {
+	for seed := 1; seed <= 20; seed++ {
+		_, first := simulate(seed, true)
+		traced, second := simulate(seed, true)
+		silent, _ := simulate(seed, false)
+		require.Equal(t, first, second, "seed %d", seed)
+		require.Equal(t, []any{traced.steps, traced.clock.Now()}, []any{silent.steps, silent.clock.Now()}, "seed %d, with and without a trace", seed)
+	}
+}

@@ -1,0 +1,76 @@
+package controller
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+)
+
+func short(jobID string) string { return jobID[:6] }
+
+func pathOf(snapshot *flinktest.Snapshot) string {
+	if snapshot == nil {
+		return "nothing"
+	}
+	return snapshot.Path
+}
+
+func (s *simulation) logManifest(manifest simManifest) {
+	if s.trace != nil {
+		options, _ := json.Marshal(manifest.options)
+		set := strings.Replace(string(options), `{"image":"","jarName":"","entryClass":"","parallelism":0`, "", 1)
+		s.log("user", "applies %+v %s", manifest.simDesign, strings.Trim(set, ",}"))
+	}
+}
+
+func (s *simulation) logFlinkEvent(event flinktest.Event) {
+	if s.trace == nil {
+		return
+	}
+	job, detail := event.Job, ""
+	switch event.Kind {
+	case flinktest.JobSubmitted:
+		detail = "from " + pathOf(job.Restored)
+	case flinktest.StateCommitted:
+		detail = strings.Replace(job.Committed().Path, job.ID, "…", 1)
+	case flinktest.JobEnded:
+		detail = string(job.State())
+	}
+	s.log("flink", "%s on %s: %s %s", short(job.ID), s.clusterOf(job).id, event.Kind, detail)
+}
+
+func (s *simulation) logStatus(before, after *v1beta1.FlinkApplicationStatus, removed bool) {
+	switch {
+	case s.trace == nil:
+	case removed:
+		s.log("k8s", "the application is gone")
+	case summary(before) != summary(after):
+		s.log("status", "%s", summary(after))
+	}
+}
+
+func summary(status *v1beta1.FlinkApplicationStatus) string {
+	text := fmt.Sprintf("%s (%s)", status.Phase, status.Reason)
+	for i, run := range []*v1beta1.Run{status.Current, status.Abandoned, status.Next} {
+		if run == nil {
+			continue
+		}
+		text += fmt.Sprintf("; %s %s on %s", []string{"current", "abandoned", "next"}[i], short(run.JobID), run.Cluster)
+		for _, fact := range []struct {
+			holds bool
+			name  string
+		}{
+			{run.Submission != nil && !run.Seen, "submitted"}, {run.Seen, "seen"}, {run.LastCheckpoint != nil, "checkpointed"},
+			{run.UnresolvedStops > 0, "asked to stop"}, {run.Fence != nil && !run.Fence.Done, "fencing"}, {run.IsFenced(), "fenced"},
+			{run.Fence != nil && run.Fence.RemovingCluster, "removed"}, {run.FinalState != nil, "state known"}, {run.Ended != nil, "ended"},
+		} {
+			if fact.holds {
+				text += ", " + fact.name
+			}
+		}
+	}
+	return text
+}
