@@ -100,11 +100,18 @@ func containerProblem(pod *corev1.Pod, container corev1.ContainerStatus, role wo
 	if exit.Reason == "OOMKilled" {
 		return problem(v1beta1.ReasonContainerFailed, "Container %s of pod %s ran out of memory; raise it in %s", container.Name, pod.Name, memory)
 	}
+	// Kubernetes keeps the last 2 KiB of the log, which a long stack trace fills with frames alone.
 	cause := flink.RootCause(exit.Message)
-	if !strings.Contains(exit.Message, "IllegalConfigurationException") {
-		return problem(v1beta1.ReasonContainerFailed, "Container %s of pod %s exited with code %d: %s", container.Name, pod.Name, exit.ExitCode, cause)
+	if cause == "" || strings.HasPrefix(cause, "at ") || strings.HasPrefix(cause, "... ") {
+		cause = "see kubectl logs --previous"
 	}
-	found := problem(v1beta1.ReasonContainerFailed, "Flink refuses the settings of pod %s; check the memory in %s, and spec.flinkConfig: %s", pod.Name, memory, cause)
-	found.Permanent = true
-	return found
+	switch {
+	case strings.Contains(exit.Message, "IllegalConfigurationException"):
+		found := problem(v1beta1.ReasonContainerFailed, "Flink refuses the settings of pod %s; check the memory in %s, and spec.flinkConfig: %s", pod.Name, memory, cause)
+		found.Permanent = true
+		return found
+	case strings.Contains(exit.Message, "createHighAvailabilityServices"):
+		return problem(v1beta1.ReasonHighAvailabilityFailed, "Flink cannot set up high availability in pod %s: %s", pod.Name, cause)
+	}
+	return problem(v1beta1.ReasonContainerFailed, "Container %s of pod %s exited with code %d: %s", container.Name, pod.Name, exit.ExitCode, cause)
 }

@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -58,7 +57,8 @@ func (p *pass) clusterReady() bool {
 	case problem != nil && problem.Permanent:
 		return p.giveUp(problem.Reason, "%s", problem.Message)
 	case problem != nil:
-		if spec.HighAvailability != nil && deniedByKubernetes.MatchString(problem.Message) {
+		noAccount := spec.HighAvailability != nil && problem.Reason == v1beta1.ReasonPodsRefused && strings.Contains(problem.Message, "serviceaccount")
+		if noAccount || problem.Reason == v1beta1.ReasonHighAvailabilityFailed {
 			return p.trouble(v1beta1.ReasonHighAvailabilityFailed, "%s. %s", problem.Message, highAvailabilityRemedy)
 		}
 		return p.trouble(problem.Reason, "%s", problem.Message)
@@ -76,8 +76,6 @@ func (p *pass) clusterReady() bool {
 }
 
 const highAvailabilityRemedy = "High availability needs a ServiceAccount with a Role that lets it edit ConfigMaps, as in deploy/high-availability.yaml, or a ZooKeeper that answers"
-
-var deniedByKubernetes = regexp.MustCompile(`(?i)service ?account|configmaps.*forbidden|403 forbidden`)
 
 // checkVersion warns of a spec.flinkVersion that is not the image's.
 func (p *pass) checkVersion(overview *flink.Overview) {
