@@ -2942,6 +2942,10 @@ spec:
                         description: The target directory, which no other attempt
                           uses.
                         type: string
+                      jobManager:
+                        description: UID and restart count of each JobManager pod.
+                          Another JobManager does not know what the attempt has done.
+                        type: string
                       triggerID:
                         description: Flink's trigger id.
                         type: string

@@ -35,8 +35,7 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 	// savepointDisabled asks for an update to start empty, and for its rollback too if the old job has left nothing.
 	case job.Restored == nil && options.SavepointDisabled && truth.replaces != nil && (*truth.replaces != s.designOf(job) || s.lacksState(life, &options)):
 	case job.Restored == nil && options.FallbackWithoutState && s.lacksState(life, &options):
-	case newest != nil && s.vanishedUnseen(newest) && job.Restored == newest.Job.Restored:
-		s.reached["state that vanished unseen"] = true
+	case newest != nil && s.vanishedUnseen(newest) && slices.Contains(s.truthOf(newest.Job).predecessors, job.Restored):
 		life.newest = []*flinktest.Snapshot{job.Restored}
 	default:
 		s.fail(noLoss, "job %s starts from %s, but the newest state is %s", short(job.ID), pathOf(job.Restored), pathOf(newest))

@@ -47,6 +47,8 @@ type simJob struct {
 	// options and replaces are the spec and the revision that last ran, when the submission was recorded.
 	options  v1beta1.FlinkApplicationSpec
 	replaces *simDesign
+	// predecessors holds what it could have started from.
+	predecessors []*flinktest.Snapshot
 	// lastCheckpoint is the last that was no savepoint.
 	lastCheckpoint *flinktest.Snapshot
 	// told says that status has held one of its checkpoints.
@@ -109,7 +111,7 @@ func (s *simulation) onFlinkEvent(event flinktest.Event) {
 		s.submitted++
 		s.checkOneWriter(job)
 		s.checkRestorePoint(job)
-		truth.Job = job
+		truth.Job, truth.predecessors = job, append(slices.Clone(life.newest), job.Restored)
 	case flinktest.TasksStarted:
 		s.checkOneWriter(job)
 		life.rewind(truth)

@@ -33,6 +33,7 @@ func (p *pass) stopJob(run *v1beta1.Run, retries int32) bool {
 		run.UnresolvedStops++
 		handover.Stop = &v1beta1.Stop{
 			TriggerID: p.newID("stop", run.Stops), Directory: below(run.StopDirectory, attemptName(run)), At: p.stamp(),
+			JobManager: p.cluster(run).JobManagers.Running,
 		}
 		p.note("SavepointingJob", "Stopping job %s with a savepoint in %s", run.JobID, handover.Stop.Directory)
 	}
@@ -95,7 +96,8 @@ func (p *pass) resolveStop(run *v1beta1.Run) {
 		}
 		p.note("SavepointCompleted", "Job %s was stopped with the savepoint %s", run.JobID, status.Path)
 	case state == flink.StopFailed:
-		if goesOn {
+		// After a failover, what failed is the repeated request.
+		if goesOn && stop.JobManager == p.cluster(run).JobManagers.Running {
 			run.UnresolvedStops--
 		}
 		p.failStop(run, status.Cause, false)

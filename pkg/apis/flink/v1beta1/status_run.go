@@ -152,6 +152,8 @@ type Stop struct {
 	TriggerID string `json:"triggerID,omitempty"`
 	// The target directory, which no other attempt uses.
 	Directory string `json:"directory,omitempty"`
+	// UID and restart count of each JobManager pod. Another JobManager does not know what the attempt has done.
+	JobManager string `json:"jobManager,omitempty"`
 	// When it was recorded.
 	At metav1.Time `json:"at,omitzero,omitempty"`
 }
