@@ -14,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	"k8s.io/client-go/rest"
 
@@ -43,6 +44,9 @@ var leasePermissions = []permission{
 	{group: "coordination.k8s.io", resource: "leases", name: leaseName, verbs: "get update"},
 }
 
+// crdPatience is for a CRD that was applied together with the operator, and takes some seconds to be served.
+var crdPatience = wait.Backoff{Duration: time.Second / 2, Steps: 20}
+
 // CheckInstallation names whatever is missing of the CRD and of the operator's permissions.
 func CheckInstallation(ctx context.Context, restConfig *rest.Config, settings config.Operator, leaseNamespace string) error {
 	restConfig = rest.CopyConfig(restConfig)
@@ -51,8 +55,12 @@ func CheckInstallation(ctx context.Context, restConfig *rest.Config, settings co
 	if err != nil {
 		return err
 	}
-	crdFault, err := checkCRD(ctx, client.RESTClient())
-	if err != nil {
+	var crdFault string
+	err = wait.ExponentialBackoffWithContext(ctx, crdPatience, func(ctx context.Context) (served bool, err error) {
+		crdFault, err = checkCRD(ctx, client.RESTClient())
+		return crdFault == "", err
+	})
+	if err != nil && crdFault == "" {
 		return fmt.Errorf("asking the API server at %s for the CRD: %w", restConfig.Host, err)
 	}
 

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -41,13 +42,18 @@ func TestStartupNamesWhatIsMissing(t *testing.T) {
 	type access = authorizationv1.ResourceAttributes
 	const rbacRemedy = "permissions are missing: apply deploy/rbac.yaml, or grant\n  "
 	crd := []metav1.APIResource{{Name: "flinkapplications"}, {Name: "flinkapplications/status"}}
+	patience := crdPatience
+	crdPatience.Duration = 0
+	t.Cleanup(func() { crdPatience = patience })
 	for name, test := range map[string]struct {
 		served   []metav1.APIResource
+		late     int32
 		settings config.Operator
 		denies   func(access) bool
 		want     string
 	}{
 		"nothing": {served: crd},
+		"nothing, with a CRD that has just been applied": {served: crd, late: 3},
 		"the CRD": {want: "the CRD flinkapplications.flink.k8s.io is missing, or does not serve v1beta1: apply deploy/crd.yaml"},
 		"the status subresource": {served: crd[:1],
 			want: "the CRD flinkapplications.flink.k8s.io has no status subresource: apply deploy/crd.yaml"},
@@ -67,7 +73,12 @@ func TestStartupNamesWhatIsMissing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			mux := http.NewServeMux()
 			if test.served != nil {
-				mux.HandleFunc("GET /apis/flink.k8s.io/v1beta1", func(w http.ResponseWriter, _ *http.Request) {
+				var asked atomic.Int32
+				mux.HandleFunc("GET /apis/flink.k8s.io/v1beta1", func(w http.ResponseWriter, r *http.Request) {
+					if asked.Add(1) <= test.late {
+						http.NotFound(w, r)
+						return
+					}
 					assert.NoError(t, json.NewEncoder(w).Encode(metav1.APIResourceList{APIResources: test.served}))
 				})
 			}
