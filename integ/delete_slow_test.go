@@ -35,12 +35,14 @@ func TestNamesakeWaitsForItsPredecessor(t *testing.T) {
 	// A pod that stays, as one on a silent node does.
 	old := app.CurrentPods(harness.TaskManager)[0]
 	app.Signal(old, "STOP")
+	app.Kubectl("delete", "pod", old.Name, "--grace-period=600", "--wait=false")
 	app.Kubectl("delete", "flinkapplication", harness.AppName)
 	assert.Empty(t, app.Savepoints())
 
 	app.Apply(nil)
+	app.AwaitCondition(v1beta1.ConditionReconciling, metav1.ConditionTrue, old.Name)
+	app.Signal(old, "KILL")
 	app.AwaitStarts(2)
-	assert.NotContains(t, app.PodNames(harness.TaskManager), old.Name)
 	assert.NoError(t, app.Ledger().CheckOneWriter())
 }
 

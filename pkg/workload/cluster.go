@@ -86,10 +86,21 @@ func (c Cluster) Deployment(role Role) *appsv1.Deployment {
 					Tolerations:        config.Tolerations,
 					Affinity:           config.Affinity,
 					SchedulerName:      c.options.SchedulerName,
+
+					TerminationGracePeriodSeconds: c.gracePeriod(role),
 				},
 			},
 		},
 	}
+}
+
+// gracePeriod is short because Flink's start script ignores SIGTERM, so a pod that is removed as it starts would hold
+// up the fence and take CPU from its successor. A JobManager with high availability keeps its time to hand over.
+func (c Cluster) gracePeriod(role Role) *int64 {
+	if role == JobManager && v1beta1.HighAvailabilityEnabled(c.settings(role).values) {
+		return nil
+	}
+	return new(int64(5))
 }
 
 func (c Cluster) container(role Role) corev1.Container {

@@ -325,6 +325,7 @@
         securityContext:
           runAsUser: 9999
         serviceAccountName: flink
+        terminationGracePeriodSeconds: 5
         tolerations:
         - key: spot
           operator: Exists

@@ -120,6 +120,7 @@
               cpu: 250m
               memory: 3Gi
           terminationMessagePolicy: FallbackToLogsOnError
+        terminationGracePeriodSeconds: 5
   status: {}
 - metadata:
     annotations:
@@ -236,6 +237,7 @@
               cpu: 500m
               memory: 2Gi
           terminationMessagePolicy: FallbackToLogsOnError
+        terminationGracePeriodSeconds: 5
   status: {}
 - metadata:
     labels:
