@@ -57,7 +57,7 @@ func (s *simulation) vanishedUnseen(state *flinktest.Snapshot) bool {
 	job := state.Job
 	truth := s.truthOf(job)
 	deletable := truth.erased || truth.ranOut || s.designOf(job).Retention != flinktest.RetainOnCancellation
-	uncounted := s.harmed(s.clusterOf(job)) || !job.State().Terminal() || s.clock.Now().Sub(state.At) > time.Hour
+	uncounted := s.harmed(s.clusterOf(job)) || truth.removedUnseen || s.clock.Now().Sub(state.At) > time.Hour
 	return deletable && uncounted && !s.exists(state) && !truth.told
 }
 

@@ -191,7 +191,7 @@ func (s *simulation) checkRecord(life *simLife) {
 		return directory != "" && strings.HasPrefix(newest.Path, strings.Replace(directory, "///", "/", 1))
 	}
 	switch {
-	case life.unattended || !s.exists(newest) || s.clusterOf(newest.Job).life != life:
+	case life.unattended || s.lacksState(life, &v1beta1.FlinkApplicationSpec{}) || s.clusterOf(newest.Job).life != life:
 	case record == nil:
 		s.fail(noLoss, "no record names %s", newest.Path)
 	case slices.Contains(life.newest, s.stored(record.Path)):

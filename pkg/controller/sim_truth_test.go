@@ -53,6 +53,8 @@ type simJob struct {
 	lastCheckpoint *flinktest.Snapshot
 	// told says that status has held one of its checkpoints.
 	told bool
+	// removedUnseen says that its cluster had to be removed, since it could not be seen to end.
+	removedUnseen bool
 
 	// ranOut says that it has reached the end of its input.
 	ranOut, erased, cancelledByHand bool
@@ -189,6 +191,7 @@ func (s *simulation) learnOf(run *v1beta1.Run, app *v1beta1.FlinkApplication) {
 	}
 	if run.Fence != nil {
 		life.intents[simIntent{"fence", run.JobID, ""}] = true
+		truth.removedUnseen = run.Fence.RemovingCluster && run.Fence.JobState == ""
 	}
 	truth.told = truth.told || run.LastCheckpoint != nil
 	// A job that has been confirmed holds the state, also if it was allowed to start with none and commits none.

@@ -246,6 +246,11 @@ var userMoves = []simMove{
 	{"deletion with SavepointRequired", 1, deletion(v1beta1.DeleteModeSavepointRequired)},
 	{"deletion with ForceCancel", 1, deletion(v1beta1.DeleteModeForceCancel)},
 	{"deletion with None", 1, deletion(v1beta1.DeleteModeNone)},
+	{"namesake while the old pods linger", 1, func(s *simulation) {
+		s.nodes.Sluggish = 1
+		s.deleteApp(v1beta1.DeleteModeNone, false)
+		s.recreate()
+	}},
 	{"finalizer removed by hand", 1, func(s *simulation) {
 		s.deleteApp("", s.chance(0.5))
 		if app := s.app(); app != nil {
