@@ -31,6 +31,7 @@ test: verify unit ## verify, unit, and the main paths on a real cluster
 	$(INTEGRATION) -tags integration -timeout 60m ./integ/...
 
 test-all: verify unit ## Also the slow tests
+	go test -count=1 -v -tags slow -timeout 30m ./pkg/controller -run TestMutations
 	$(INTEGRATION) -tags integration,slow -timeout 4h ./integ/...
 
 soak: ## Simulate 100,000 seeds

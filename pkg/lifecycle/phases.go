@@ -109,6 +109,9 @@ func (p *pass) runPhase() {
 		p.waiting.trouble, p.waiting.stalled = true, true
 		return
 	}
+	if !p.waiting.trouble {
+		p.waiting.message = fmt.Sprintf("This step has not ended within %s. %s", limit, p.waiting.message)
+	}
 	p.giveUpOrStall(p.waiting.reason, "%s", p.waiting.message)
 }
 
