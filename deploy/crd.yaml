@@ -2489,6 +2489,10 @@ spec:
                       done:
                         description: Whether the job can no longer write.
                         type: boolean
+                      jobManager:
+                        description: 'With high availability: UID and restart count
+                          of each JobManager pod at that time.'
+                        type: string
                       jobManagerGoneAt:
                         description: When the last JobManager pod was seen gone while
                           TaskManager pods remained.
@@ -2507,6 +2511,11 @@ spec:
                         type: boolean
                       since:
                         description: When it began.
+                        format: date-time
+                        type: string
+                      taskManagersGoneAt:
+                        description: When the last TaskManager pod was seen gone while
+                          JobManager pods remained.
                         format: date-time
                         type: string
                     type: object
@@ -2730,6 +2739,10 @@ spec:
                       done:
                         description: Whether the job can no longer write.
                         type: boolean
+                      jobManager:
+                        description: 'With high availability: UID and restart count
+                          of each JobManager pod at that time.'
+                        type: string
                       jobManagerGoneAt:
                         description: When the last JobManager pod was seen gone while
                           TaskManager pods remained.
@@ -2748,6 +2761,11 @@ spec:
                         type: boolean
                       since:
                         description: When it began.
+                        format: date-time
+                        type: string
+                      taskManagersGoneAt:
+                        description: When the last TaskManager pod was seen gone while
+                          JobManager pods remained.
                         format: date-time
                         type: string
                     type: object
@@ -2927,6 +2945,14 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  patient:
+                    description: Whether it is in a wait that does not count towards
+                      its phase's deadline.
+                    type: boolean
+                  resumedAt:
+                    description: When the last such wait ended.
+                    format: date-time
+                    type: string
                   retryAt:
                     description: No stop or submission is tried again before this.
                     format: date-time
@@ -3105,6 +3131,10 @@ spec:
                       done:
                         description: Whether the job can no longer write.
                         type: boolean
+                      jobManager:
+                        description: 'With high availability: UID and restart count
+                          of each JobManager pod at that time.'
+                        type: string
                       jobManagerGoneAt:
                         description: When the last JobManager pod was seen gone while
                           TaskManager pods remained.
@@ -3123,6 +3153,11 @@ spec:
                         type: boolean
                       since:
                         description: When it began.
+                        format: date-time
+                        type: string
+                      taskManagersGoneAt:
+                        description: When the last TaskManager pod was seen gone while
+                          JobManager pods remained.
                         format: date-time
                         type: string
                     type: object

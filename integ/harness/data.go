@@ -81,6 +81,14 @@ func (a *App) Ledger() ledger.Ledger {
 	return entries
 }
 
+// Commits returns an entry for each checkpoint or stop that the job has seen complete.
+func (a *App) Commits() ledger.Ledger {
+	a.t.Helper()
+	commits, err := ledger.Parse(a.readFile("commits.log"))
+	require.NoError(a.t, err)
+	return commits
+}
+
 // AwaitRecords waits until the job has counted that many more records, at twenty a second.
 func (a *App) AwaitRecords(records int) {
 	a.t.Helper()
@@ -100,9 +108,7 @@ func (a *App) AwaitStarts(starts int) {
 // AssertStateKept checks that no restart undid a commit or replayed more than that, and that no two jobs ran at once.
 func (a *App) AssertStateKept(maxReplayed int) {
 	a.t.Helper()
-	commits, err := ledger.Parse(a.readFile("commits.log"))
-	require.NoError(a.t, err)
-	entries := a.Ledger()
+	commits, entries := a.Commits(), a.Ledger()
 	assert.NoError(a.t, entries.CheckCommitsKept(commits))
 	assert.NoError(a.t, entries.CheckStateKept(maxReplayed))
 	assert.NoError(a.t, entries.CheckOneWriter())

@@ -60,7 +60,7 @@ func (p *pass) searchAbandoned(run *v1beta1.Run) bool {
 
 	known := false
 	if searcher, next := p.searcherFor(run), p.status.Next; searcher == "" && next != nil && !p.seesDisksOf(next, run) {
-		p.trouble(v1beta1.ReasonStateUnreadable, "Job %s may have left a checkpoint on a volume that only revision %s mounts. Apply that spec again", run.JobID, run.Revision)
+		p.trouble(v1beta1.ReasonStateUnreadable, "Job %s may have left a checkpoint on a volume that only revision %s mounts. Apply that spec with a new restartNonce", run.JobID, run.Revision)
 	} else {
 		var found *flink.Checkpoint
 		if found, known = p.look(run, searcher, "second look for "+run.JobID); found != nil {

@@ -90,7 +90,8 @@ func (p *pass) stopForDeletion(run *v1beta1.Run) bool {
 	case p.stopJob(run, p.policy.MaxSavepointRetries):
 		return true
 	}
-	if handover.Stop != nil && p.jobView(run).Answers() {
+	if handover.Stop != nil {
+		// resolveStop bounds this, also when the JobManager falls silent.
 		if status := p.stopStatus(run); status != nil && status.State == flink.StopInProgress {
 			return false
 		}

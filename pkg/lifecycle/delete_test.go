@@ -37,6 +37,7 @@ func TestDeletion(t *testing.T) {
 			f.delete()
 			f.stopEnds(flink.StopInProgress, flink.Running)
 			f.pass(10 * time.Minute)
+			f.see(f.status.Current, func(c *Cluster) { c.Flink.Error, c.Flink.FailingSince = "no answer", f.now })
 			f.is(v1beta1.PhaseDeleting, v1beta1.ReasonTakingSavepoint, false)
 		},
 		"a stop in flight is resolved, not repeated": func(f *fixture) {

@@ -53,6 +53,24 @@ func (p *pass) fenceByRemoval(run *v1beta1.Run) {
 	}
 }
 
+// preventRevival removes the cluster of an ended job when it changes leader. Flink shows a job as ended before it has
+// stored that fact for high availability, so a new leader can run the job again.
+func (p *pass) preventRevival(run *v1beta1.Run) {
+	fence, cluster := run.Fence, p.cluster(run)
+	if !run.Submission.HighAvailability || !run.IsFenced() || fence.RemovingCluster || !cluster.deployed() {
+		return
+	}
+	job := p.jobView(run).Job
+	revived := job != nil && !job.State.Terminal()
+	if !revived && cluster.JobManagers.Running == fence.JobManager {
+		return
+	}
+	fence.Done, fence.RemovingCluster = false, true
+	if revived && run.Ended == nil && run == p.newestSubmitted() {
+		run.FinalState = nil
+	}
+}
+
 func (p *pass) advanceFence(run *v1beta1.Run) {
 	fence := run.Fence
 	if fence == nil || fence.Done {
@@ -80,7 +98,10 @@ func (p *pass) advanceFence(run *v1beta1.Run) {
 	switch {
 	case cluster.JobManagers.Deployment == Live || cluster.TaskManagers.Deployment == Live:
 	case cluster.TaskManagers.gone():
-		fence.Done = cluster.JobManagers.gone() || p.reached(fence.Since.Add(jobManagerLimit))
+		if fence.TaskManagersGoneAt == nil && !cluster.JobManagers.gone() {
+			fence.TaskManagersGoneAt = new(p.stamp())
+		}
+		fence.Done = cluster.JobManagers.gone() || p.reached(fence.TaskManagersGoneAt.Add(jobManagerLimit))
 	case cluster.JobManagers.gone() && run.Submission.HeartbeatTimeout.Duration > 0:
 		if fence.JobManagerGoneAt == nil {
 			fence.JobManagerGoneAt = new(p.stamp())

@@ -102,7 +102,7 @@ func (p *pass) runPhase() {
 	if current := p.status.Current; p.waiting.trouble && current != nil && current.Fence != nil {
 		limit = min(limit, troubleLimitWhileDown)
 	}
-	if !p.expired(p.status.PhaseSince.Time, limit) || p.unpolled(p.status.Next) {
+	if !p.expired(p.deadlineStart(), limit) || p.unpolled(p.status.Next) {
 		return
 	}
 	if p.waiting.patient {
@@ -113,6 +113,18 @@ func (p *pass) runPhase() {
 		p.waiting.message = fmt.Sprintf("This step has not ended within %s. %s", limit, p.waiting.message)
 	}
 	p.giveUpOrStall(p.waiting.reason, "%s", p.waiting.message)
+}
+
+// deadlineStart keeps a long patient wait from using up the time of the step after it.
+func (p *pass) deadlineStart() time.Time {
+	handover := p.status.Handover
+	if handover.Patient && !p.waiting.patient {
+		handover.ResumedAt = new(p.stamp())
+	}
+	if handover.Patient = p.waiting.patient; handover.Patient || handover.ResumedAt == nil {
+		return p.status.PhaseSince.Time
+	}
+	return later(p.status.PhaseSince.Time, handover.ResumedAt.Time)
 }
 
 // troubleLimitWhileDown shortens a deadline while something is wrong and no job runs.

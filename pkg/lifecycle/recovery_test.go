@@ -112,6 +112,35 @@ func TestRecovery(t *testing.T) {
 			f.is(v1beta1.PhaseFailed, v1beta1.ReasonJobCancelled, true)
 			assert.Equal(f, "s3://b/hand", f.status.Current.FinalState.Path)
 		},
+		"a new leader is not given the time to revive a job that has ended": func(f *fixture) {
+			f.running()
+			f.status.Current.Submission.HighAvailability = true
+			f.updateSubmitted()
+			f.see(f.status.Current, restarted)
+			assert.Equal(f, Terminating, f.observed.Clusters[f.status.Current.Cluster].TaskManagers.Deployment)
+		},
+		"a leader that knows no statistics cannot say that the input ran out": func(f *fixture) {
+			f.running()
+			f.status.Current.Submission.HighAvailability = true
+			f.stopping()
+			f.see(f.status.Current, func(c *Cluster) {
+				c.Flink.Job, c.Flink.Checkpoints = &flink.Job{State: flink.Finished}, &flink.Checkpoints{}
+			})
+			f.pass(statisticsLag)
+			f.pass(explanationLimit)
+			answer[flink.Look](f, flink.Result{Newest: &flink.Checkpoint{ID: 6, Path: "s3://b/sp/stop", Savepoint: true}}, nil)
+			assert.Equal(f, "s3://b/sp/stop", f.status.Next.RestorePoint.Path)
+		},
+		"state that was chosen and has vanished is not tried for ever": func(f *fixture) {
+			old := lost(f)
+			f.see(old, vacated)
+			answer[flink.Look](f, flink.Result{Newest: f.checkpoint(old, 6)}, nil)
+			f.see(f.status.Next, jobIs(flink.Failed))
+			f.see(f.status.Next, started)
+			answer[flink.Look](f, flink.Result{}, nil)
+			answer[flink.Look](f, flink.Result{}, nil)
+			f.is(v1beta1.PhaseRecovering, v1beta1.ReasonNoRestorePoint, true)
+		},
 		"a deleted Service comes back": func(f *fixture) {
 			f.running()
 			f.see(f.status.Current, func(c *Cluster) { c.HasService = false })

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -58,7 +59,11 @@ func (p *pass) newestState(run *v1beta1.Run) *v1beta1.RestorePoint {
 		}
 	}
 	if run.FinalState != nil {
-		if lack = p.tooOld(run.FinalState); lack == "" {
+		gone, known := p.vanished(run)
+		if !known {
+			return nil
+		}
+		if lack = cmp.Or(gone, p.tooOld(run.FinalState)); lack == "" {
 			return run.FinalState.DeepCopy()
 		}
 	}
@@ -70,6 +75,25 @@ func (p *pass) newestState(run *v1beta1.Run) *v1beta1.RestorePoint {
 	}
 	p.stall(v1beta1.ReasonNoRestorePoint, "%s. %s", lack, lossRemedy)
 	return nil
+}
+
+// vanished says so if a run's final state has been deleted. It looks only if that state is old or has failed a job,
+// and reports whether it has finished looking.
+func (p *pass) vanished(run *v1beta1.Run) (string, bool) {
+	path, cluster := run.FinalState.Path, p.status.Next.Cluster
+	if path == "" || (run.Ended == nil && p.status.Handover.FailedRuns == 0) {
+		return "", true
+	}
+	key, look := "verify "+path, flink.Look{Directories: []string{path}}
+	outcome, answered := p.ask(cluster, key, look)
+	switch {
+	case !answered:
+		return "", p.wait(v1beta1.ReasonLookingForState, "Checking that %s still exists", path)
+	case outcome.Err != nil || outcome.Result.Newest != nil:
+		return "", true
+	}
+	p.call(cluster, key, look)
+	return fmt.Sprintf("The newest state of job %s, %s, is gone", run.JobID, path), true
 }
 
 // stateDirectories returns the directories in which a run may have left state.

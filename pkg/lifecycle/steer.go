@@ -170,8 +170,9 @@ func (p *pass) beginRun(hash string) {
 }
 
 // canRunAgain reports whether a fenced run's cluster can take another job, which spares a rollback a cluster's start.
+// With high availability it cannot: a new leader might revive the old job beside the new one.
 func (p *pass) canRunAgain(run *v1beta1.Run) bool {
-	return run.IsFenced() && p.hostIntact(run) && !p.endUnexplained(run) && p.status.Handover.FailedRuns == 0 &&
+	return run.IsFenced() && !run.Submission.HighAvailability && p.hostIntact(run) && !p.endUnexplained(run) && p.status.Handover.FailedRuns == 0 &&
 		(p.status.Abandoned == nil || p.status.Abandoned.Cluster != run.Cluster)
 }
 

@@ -28,6 +28,7 @@ func (p *pass) track() {
 		}
 		p.learn(run)
 		p.resolveStop(run)
+		p.preventRevival(run)
 		p.noticeEnd(run)
 		p.advanceFence(run)
 		p.explainEnd(run)
@@ -87,7 +88,7 @@ func stored(moment time.Time) *metav1.Time {
 
 // noticeEnd starts the fence of a job that has ended or is lost.
 func (p *pass) noticeEnd(run *v1beta1.Run) {
-	if run.IsFenced() {
+	if run.IsFenced() || (run.Submission.HighAvailability && !p.keeps(run)) {
 		return
 	}
 	view := p.jobView(run)
@@ -107,6 +108,9 @@ func (p *pass) noticeEnd(run *v1beta1.Run) {
 	}
 	// The statistics of its end are counted from here.
 	run.Fence = &v1beta1.Fence{Since: p.stamp(), JobState: string(view.Job.State), Done: true, RemovingCluster: run.Fence != nil && run.Fence.RemovingCluster}
+	if run.Submission.HighAvailability {
+		run.Fence.JobManager = p.cluster(run).JobManagers.Running
+	}
 	switch {
 	case unasked && view.Job.State == flink.Failed:
 		p.end(run, v1beta1.ReasonJobFailed, "Job "+run.JobID+" failed: "+p.causeOfFailure(run))
@@ -172,7 +176,8 @@ func (p *pass) explainEnd(run *v1beta1.Run) {
 		} else {
 			p.note("SavepointCompleted", "Job %s was stopped with the savepoint %s", run.JobID, stop.Path)
 		}
-	case view.Job != nil && view.Checkpoints != nil && p.statisticsFinal(run):
+	// A new leader that only cleans up after the job lists it with no tasks and no statistics.
+	case view.Job != nil && view.Job.Tasks > 0 && view.Checkpoints != nil && p.statisticsFinal(run):
 		run.FinalState = &v1beta1.RestorePoint{Source: v1beta1.SourceJobCompleted}
 		p.end(run, v1beta1.ReasonJobCompleted, "Job "+run.JobID+" has finished")
 	case run.UnresolvedStops == 0 && !p.endUnexplained(run):

@@ -108,8 +108,12 @@ type Fence struct {
 	RemovingCluster bool `json:"removingCluster,omitempty"`
 	// When the last JobManager pod was seen gone while TaskManager pods remained.
 	JobManagerGoneAt *metav1.Time `json:"jobManagerGoneAt,omitempty"`
+	// When the last TaskManager pod was seen gone while JobManager pods remained.
+	TaskManagersGoneAt *metav1.Time `json:"taskManagersGoneAt,omitempty"`
 	// The terminal state in which the job was seen.
 	JobState string `json:"jobState,omitempty"`
+	// With high availability: UID and restart count of each JobManager pod at that time.
+	JobManager string `json:"jobManager,omitempty"`
 	// Whether the JobManager refused the job, never gave it tasks, or counted no checkpoint at its end.
 	NoCheckpoint bool `json:"noCheckpoint,omitempty"`
 	// Whether the job can no longer write.
@@ -129,6 +133,10 @@ type Handover struct {
 	FailedRuns int32 `json:"failedRuns,omitempty"`
 	// No stop or submission is tried again before this.
 	RetryAt *metav1.Time `json:"retryAt,omitempty"`
+	// Whether it is in a wait that does not count towards its phase's deadline.
+	Patient bool `json:"patient,omitempty"`
+	// When the last such wait ended.
+	ResumedAt *metav1.Time `json:"resumedAt,omitempty"`
 	// The last failure.
 	LastFailure *Failure `json:"lastFailure,omitempty"`
 }
