@@ -18,7 +18,7 @@ var clusterCases = []testCase{
 		settings := must(s.Settings(s.t.Context()))(s)
 		assert.NotEmpty(s.t, settings.Process)
 		assert.Equal(s.t, flink.Settings{
-			Process: settings.Process, HeartbeatTimeout: 50 * time.Second,
+			Process: settings.Process, HeartbeatTimeout: 50 * time.Second, CacheDuration: 3 * time.Second,
 			CheckpointDirectory: s.root() + "/checkpoints", SavepointDirectory: s.root() + "/savepoints",
 		}, settings)
 		assert.Empty(s.t, s.jobs())

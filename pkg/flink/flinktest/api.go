@@ -84,7 +84,7 @@ func (m *JobManager) Settings(ctx context.Context) (flink.Settings, error) {
 	config := m.cluster.config
 	return flink.Settings{
 		Process: m.process, CheckpointDirectory: config.CheckpointDirectory, SavepointDirectory: config.SavepointDirectory,
-		HighAvailability: config.HighAvailability, HeartbeatTimeout: config.HeartbeatTimeout,
+		HighAvailability: config.HighAvailability, HeartbeatTimeout: config.HeartbeatTimeout, CacheDuration: cacheDuration,
 	}, nil
 }
 
