@@ -23,6 +23,14 @@ var clusterCases = []testCase{
 		}, settings)
 		assert.Empty(s.t, s.jobs())
 	}},
+	{"a warm-up ends, frees its slots and leaves no state", func(s session) {
+		require.NoError(s.t, s.WarmUp(s.t.Context(), slots))
+		s.await("the slots to be free", func() bool { return must(s.Overview(s.t.Context()))(s).AvailableSlots == slots })
+		for _, job := range s.jobs() {
+			assert.Equal(s.t, flink.Finished, job.State)
+			assert.Nil(s.t, s.newest(s.checkpointDirectory(job.ID)))
+		}
+	}},
 	{"questions about an unknown job are refused", func(s session) {
 		ctx, id := s.t.Context(), newID()
 		_, err := s.Checkpoints(ctx, id)

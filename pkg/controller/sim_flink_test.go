@@ -120,3 +120,7 @@ func (f simFlink) Check(ctx context.Context, program flink.Program, directories 
 		return m.Check(ctx, program, directories)
 	})
 }
+
+func (f simFlink) WarmUp(ctx context.Context, slots int32) error {
+	return f.command(ctx, "warm up", func(m simJobManager, ctx context.Context) error { return m.WarmUp(ctx, slots) })
+}

@@ -28,6 +28,8 @@ type API interface {
 	Marked(ctx context.Context, directory string) (bool, error)
 	// Check runs the program's main() without submitting it, and compares the job with the newest state under the directories.
 	Check(ctx context.Context, program Program, directories []string) (Verdict, error)
+	// WarmUp runs a job that touches nothing in that many slots, and returns once it has ended.
+	WarmUp(ctx context.Context, slots int32) error
 }
 
 // Program is a job's code and how to call it.

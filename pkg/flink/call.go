@@ -109,3 +109,11 @@ func (c Check) Do(ctx context.Context, api API) (Result, error) {
 	verdict, err := api.Check(ctx, c.Program, c.Directories)
 	return Result{Verdict: verdict}, err
 }
+
+// WarmUp has a cluster's JVMs load what any job needs.
+type WarmUp struct{ Slots int32 }
+
+// Do implements Call.
+func (c WarmUp) Do(ctx context.Context, api API) (Result, error) {
+	return Result{}, api.WarmUp(ctx, c.Slots)
+}

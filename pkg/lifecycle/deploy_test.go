@@ -194,6 +194,7 @@ func TestUpdate(t *testing.T) {
 			f.inPreflight()
 			answer[flink.Check](f, flink.Result{}, nil)
 			answer[flink.Mark](f, flink.Result{}, &flink.Refusal{Cause: "denied"})
+			answer[flink.WarmUp](f, flink.Result{}, refused)
 			answer[flink.Look](f, flink.Result{}, nil)
 			leftRunning(f, v1beta1.ReasonStateUnreadable)
 			assert.Empty(f, requests[flink.Stop](f))
@@ -206,6 +207,7 @@ func TestUpdate(t *testing.T) {
 			answer[flink.Mark](f, flink.Result{}, &flink.Refusal{Cause: "denied"})
 			answer[flink.Mark](f, flink.Result{}, nil)
 			answer[flink.FindMark](f, flink.Result{Marked: true}, nil)
+			answer[flink.WarmUp](f, flink.Result{}, nil)
 			assert.Contains(f, requests[flink.Stop](f)[0].Directory, "s3://allowed/")
 		},
 		"an invalid edit does not disturb the handover": func(f *fixture) {

@@ -255,6 +255,7 @@ func (f *fixture) stopping() {
 	answer[flink.Check](f, flink.Result{}, nil)
 	answer[flink.Mark](f, flink.Result{}, nil)
 	answer[flink.FindMark](f, flink.Result{Marked: true}, nil)
+	answer[flink.WarmUp](f, flink.Result{}, nil)
 	f.is(v1beta1.PhaseSavepointing, v1beta1.ReasonTakingSavepoint, false)
 }
 

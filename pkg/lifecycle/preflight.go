@@ -77,7 +77,7 @@ func (p *pass) prepareUpdate() {
 	case storage.unreadable != "":
 		p.giveUp(v1beta1.ReasonStateUnreadable, "%s", storage.unreadable)
 	case !p.clusterReady():
-	case !programChecked || !storageChecked:
+	case !programChecked || !storageChecked || !p.warmedUp():
 		p.wait(v1beta1.ReasonRunningPreflight, "Checking on cluster %s that the new job can take over. spec.preflight turns this down", next.Cluster)
 	default:
 		if verdict.Inconclusive != "" && !p.spec.SavepointDisabled {
@@ -85,6 +85,22 @@ func (p *pass) prepareUpdate() {
 		}
 		p.enterStop(storage)
 	}
+}
+
+// warmedUp moves the loading of Flink's classes out of the downtime. It is tried once, and the update goes on however it ends.
+func (p *pass) warmedUp() bool {
+	if p.spec.Preflight != v1beta1.PreflightFull {
+		return true
+	}
+	next := p.status.Next
+	key, view := "warm up for "+next.JobID, p.cluster(next).Flink
+	outcome := view.Calls[key]
+	if outcome.Attempts == 0 {
+		p.call(next.Cluster, key, flink.WarmUp{Slots: p.specOf(next).Parallelism})
+		return false
+	}
+	// Only a later poll shows that its slots are free again.
+	return !view.AskedAt.Before(outcome.EndedAt)
 }
 
 func (p *pass) enterStop(storage storageVerdict) {

@@ -65,3 +65,9 @@ func (m *JobManager) Check(ctx context.Context, source flink.Program, directorie
 	misfit, _ := program.misfit(state)
 	return flink.Verdict{Misfit: misfit}, nil
 }
+
+// WarmUp implements flink.API. The fake is never cold, and lists no job for it.
+func (m *JobManager) WarmUp(ctx context.Context, _ int32) error {
+	_, err := m.reach(ctx)
+	return err
+}

@@ -1,7 +1,7 @@
 // Package probe holds a tiny Flink program that runs errands on a JobManager, and its wire format.
 //
 // The operator has no storage credentials and cannot read Flink's formats; the JobManager has and can.
-// The probe's main() submits no job: it answers by throwing an exception, whose message Flink returns.
+// The probe's main() answers by throwing an exception, whose message Flink returns.
 package probe
 
 import (
@@ -39,6 +39,8 @@ type Answer struct {
 
 	Marked bool
 
+	JobID string
+
 	Misfit       string
 	Inconclusive string
 }
@@ -61,7 +63,7 @@ func Decode(text string) (Answer, bool) {
 	return Answer{
 		Failure: fields.Get("failure"),
 		Path:    fields.Get("path"), ID: id, Modified: modified, Savepoint: fields.Get("savepoint") == "true",
-		Marked: fields.Get("marked") == "true",
+		Marked: fields.Get("marked") == "true", JobID: fields.Get("job"),
 		Misfit: fields.Get("misfit"), Inconclusive: fields.Get("inconclusive"),
 	}, true
 }

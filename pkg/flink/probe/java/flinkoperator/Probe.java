@@ -53,6 +53,9 @@ public final class Probe {
       case "check":
         new ProgramCheck(arguments).run(answer);
         break;
+      case "warm":
+        answer.put("job", WarmUp.submit(Integer.parseInt(arguments.get(0))));
+        break;
       default:
         throw new IllegalArgumentException("unknown errand " + errand);
     }

@@ -1,0 +1,41 @@
+package flinkoperator;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+
+/** A job that reads nothing, writes nothing and ends at once. The JVMs that have run it start the next job sooner. */
+final class WarmUp implements KeySelector<Long, Long>, MapFunction<Long, Long> {
+  private static final long serialVersionUID = 1;
+
+  /** Returns the job's id. */
+  static String submit(int parallelism) throws Exception {
+    Map<String, String> settings = new HashMap<>();
+    settings.put("restart-strategy.type", "none");
+    settings.put("restart-strategy", "none");
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment(Configuration.fromMap(settings));
+    env.getCheckpointConfig().disableCheckpointing();
+    env.setParallelism(parallelism);
+    env.fromSequence(1, parallelism).uid("numbers").keyBy(new WarmUp()).map(new WarmUp()).uid("identity");
+    StreamGraph graph = env.getStreamGraph();
+    graph.setJobName("flinkoperator warm-up");
+    // The cluster's settings may name a savepoint, and may claim it.
+    graph.setSavepointRestoreSettings(SavepointRestoreSettings.none());
+    return env.executeAsync(graph).getJobID().toString();
+  }
+
+  @Override
+  public Long getKey(Long number) {
+    return number;
+  }
+
+  @Override
+  public Long map(Long number) {
+    return number;
+  }
+}
