@@ -24,7 +24,9 @@ func TestUpgradeAndDelete(t *testing.T) {
 		app.Await("the keyed state to be verified", func() bool { return app.VerifiedMB() == 1 })
 		assert.Contains(t, app.Phases()[firstDeploy:], v1beta1.PhaseSavepointing)
 		app.AssertStateKept(0)
-		var overview struct{ Jobs []struct{ Name, State string } }
+		var overview struct {
+			Jobs []struct{ Name, State string }
+		}
 		require.NoError(t, app.Flink(http.MethodGet, "/jobs/overview", nil, &overview))
 		assert.ElementsMatch(t, []struct{ Name, State string }{{"flinkoperator warm-up", "FINISHED"}, {"ledger", "RUNNING"}}, overview.Jobs)
 		t.Logf("downtime %s", app.Ledger().Downtime())
