@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
-	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
@@ -70,7 +69,7 @@ func TestKubernetesHighAvailability(t *testing.T) {
 func TestZooKeeperHighAvailability(t *testing.T) {
 	app := env.NewApp(t, harness.Flink2)
 	// Flink's own jar holds a ZooKeeper server.
-	app.Kubectl("run", "zookeeper", "--image="+image.LedgerName(harness.Flink2), "--port=2181", "--expose", "--command", "--",
+	app.Kubectl("run", "zookeeper", "--image="+env.LedgerImage(t, harness.Flink2), "--port=2181", "--expose", "--command", "--",
 		"java", "-Xmx128m", "-Dzookeeper.admin.enableServer=false", "-cp", "/opt/flink/lib/*",
 		"org.apache.flink.shaded.zookeeper3.org.apache.zookeeper.server.ZooKeeperServerMain", "2181", "/tmp/zookeeper")
 	app.Deploy(harness.Patch{"flinkConfig": harness.Patch{

@@ -26,6 +26,9 @@ func TestEveryExampleRuns(t *testing.T) {
 		}
 		t.Run(strings.TrimSuffix(name, ".yaml"), func(t *testing.T) {
 			app := env.NewApp(t, harness.Flink1)
+			if name == "sidecars.yaml" {
+				env.LedgerImage(t, harness.Flink2)
+			}
 			if name == "python.yaml" {
 				app.LoadPython()
 			}

@@ -11,7 +11,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
-	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
@@ -47,7 +46,7 @@ func TestFailedUpdatesRollBackAndAFixRollsForward(t *testing.T) {
 	app.AwaitRecords(5)
 	assert.Len(t, app.Ledger().Starts(), 2, "the old job was disturbed")
 
-	app.Patch(harness.Patch{"forceRollback": nil, "image": image.LedgerName(harness.Flink2), "flinkVersion": "2.2", "deleteMode": "ForceCancel"})
+	app.Patch(harness.Patch{"forceRollback": nil, "image": env.LedgerImage(t, harness.Flink2), "flinkVersion": "2.2", "deleteMode": "ForceCancel"})
 	status = app.AwaitNewJob(before).Status
 	assert.Equal(t, v1beta1.PhaseRunning, status.Phase)
 	assert.Equal(t, v1beta1.SourceSavepoint, status.Current.RestorePoint.Source)

@@ -164,7 +164,7 @@ func (local) kubectl(ctx context.Context) (string, error) {
 	return filepath.Join(tools, "kubectl"), err
 }
 
-func (local) flinkSource() image.FlinkSource { return image.CondaFlink }
+func (local) flinkSource() image.FlinkSource { return image.AssembledFlink }
 
 func kubernetesTools(ctx context.Context) (string, error) {
 	prefix, err := host.CondaEnvironment(ctx, "kubernetes-"+kubernetesVersion,

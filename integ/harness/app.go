@@ -50,9 +50,11 @@ type App struct {
 
 var unfitForNames = regexp.MustCompile(`[^a-z0-9]+`)
 
-// NewApp prepares for an application, without applying it. All of it is removed when the test ends.
+// NewApp prepares for an application, without applying it, and loads the ledger image of its version.
+// All of it is removed when the test ends.
 func (e *Env) NewApp(t testing.TB, flinkVersion string) *App {
 	t.Helper()
+	require.NoError(t, e.loadLedger(t.Context(), flinkVersion))
 	name := unfitForNames.ReplaceAllString(strings.ToLower(t.Name()), "-")
 	namespace, err := e.Kube.CoreV1().Namespaces().Create(t.Context(),
 		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: name[:min(len(name), 40)] + "-"}}, metav1.CreateOptions{})

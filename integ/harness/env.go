@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
@@ -29,13 +30,18 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/client/clientset/versioned"
 )
 
-// The Flink versions that have a ledger image.
+// The Flink versions that tests run on. Most use Flink1 or Flink2.
 const (
-	Flink1 = "1.20.1"
-	Flink2 = "2.2.0"
+	FlinkTooOld = "1.17.2"
+	Flink118    = "1.18.1"
+	Flink119    = "1.19.3"
+	Flink1      = "1.20.1"
+	Flink21     = "2.1.0"
+	Flink2      = "2.2.0"
+	Flink23     = "2.3.0"
 )
 
-// FlinkVersions lists them, for tests that run on each.
+// FlinkVersions has one of each major version, for tests that run on both.
 var FlinkVersions = []string{Flink1, Flink2}
 
 // Env is a connection to a running cluster.
@@ -87,7 +93,7 @@ func runTests(m *testing.M, env **Env, install func(*Env, context.Context, ...st
 	if *env, err = Connect(ctx, target); err != nil {
 		return err
 	}
-	if err := install(*env, ctx, FlinkVersions...); err != nil {
+	if err := install(*env, ctx, Flink1); err != nil {
 		return err
 	}
 	result := make(chan int, 1)
@@ -136,11 +142,7 @@ func (e *Env) Install(ctx context.Context, flinkVersions ...string) error {
 // installWithoutOperator includes the CRD, since NewApp watches the resource.
 func (e *Env) installWithoutOperator(ctx context.Context, flinkVersions ...string) error {
 	for _, version := range flinkVersions {
-		archive, err := image.Ledger(ctx, e.cluster.FlinkSource(), version)
-		if err != nil {
-			return err
-		}
-		if err := e.cluster.Load(ctx, archive); err != nil {
+		if err := e.loadLedger(ctx, version); err != nil {
 			return err
 		}
 	}
@@ -156,6 +158,29 @@ func (e *Env) installWithoutOperator(ctx context.Context, flinkVersions ...strin
 		return err
 	}
 	return e.startAgent(ctx, image.LedgerName(flinkVersions[0]))
+}
+
+// FlinkSource says where images for this cluster get Flink from.
+func (e *Env) FlinkSource() image.FlinkSource { return e.cluster.FlinkSource() }
+
+// Load puts an image on the cluster, unless the same build is there already.
+func (e *Env) Load(ctx context.Context, archive image.Archive) error {
+	return e.cluster.Load(ctx, archive)
+}
+
+func (e *Env) loadLedger(ctx context.Context, flinkVersion string) error {
+	archive, err := image.Ledger(ctx, e.FlinkSource(), flinkVersion)
+	if err != nil {
+		return err
+	}
+	return e.Load(ctx, archive)
+}
+
+// LedgerImage puts the ledger image of a Flink version on the cluster, and returns its name.
+func (e *Env) LedgerImage(t testing.TB, flinkVersion string) string {
+	t.Helper()
+	require.NoError(t, e.loadLedger(t.Context(), flinkVersion))
+	return image.LedgerName(flinkVersion)
 }
 
 // Kubectl runs the real kubectl. Its error holds kubectl's complaint.

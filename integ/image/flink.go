@@ -2,19 +2,13 @@ package image
 
 import (
 	"context"
-	_ "embed" // for the scripts below
-	"fmt"
-	"os"
-	"os/exec"
 	"runtime"
-	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
-
-	"github.com/flinkoperator/flinkoperator/integ/internal/host"
+	"k8s.io/apimachinery/pkg/util/version"
 )
 
 // FlinkSource is where an image gets Flink from.
@@ -23,35 +17,34 @@ type FlinkSource string
 const (
 	// OfficialFlink is the official flink image, pulled from its registry.
 	OfficialFlink FlinkSource = "official"
-	// CondaFlink is a look-alike made of conda-forge's Flink and Debian's Java, for machines without a registry.
-	CondaFlink FlinkSource = "conda"
-)
-
-// launchScriptsOf names the nearest version for which conda-forge has Flink's launch scripts.
-var launchScriptsOf = map[string]string{"1.20.1": "1.20.0", "2.1.0": "2.1.0", "2.2.0": "2.1.0"}
-
-var (
-	//go:embed rootfs.sh
-	rootfsScript string
-	//go:embed entrypoint.sh
-	entrypointScript string
+	// AssembledFlink is a look-alike made of PyPI's Flink and Debian's Java, for machines without a registry.
+	AssembledFlink FlinkSource = "assembled"
 )
 
 // flinkBase is a cached image of Flink, which is opened only when something is built on it.
 type flinkBase struct {
+	// path changes with the content.
 	path string
 	open func() (v1.Image, error)
 }
 
-func (s FlinkSource) base(ctx context.Context, version string) (flinkBase, error) {
-	if s == CondaFlink {
-		return condaBase(ctx, version)
+func (s FlinkSource) base(ctx context.Context, flinkVersion string) (flinkBase, error) {
+	if s == AssembledFlink {
+		return assembledBase(ctx, flinkVersion)
 	}
-	return officialBase(ctx, version)
+	return officialBase(ctx, flinkVersion)
 }
 
-func officialBase(ctx context.Context, version string) (flinkBase, error) {
-	tag, err := name.NewTag("flink:" + version + "-java17")
+func predatesJava17(flinkVersion string) bool {
+	return version.MustParse(flinkVersion).LessThan(version.MajorMinor(1, 18))
+}
+
+func officialBase(ctx context.Context, flinkVersion string) (flinkBase, error) {
+	java := "-java17"
+	if predatesJava17(flinkVersion) {
+		java = "-java11"
+	}
+	tag, err := name.NewTag("flink:" + flinkVersion + java)
 	if err != nil {
 		return flinkBase{}, err
 	}
@@ -63,38 +56,4 @@ func officialBase(ctx context.Context, version string) (flinkBase, error) {
 		return tarball.WriteToFile(path, tag, image)
 	})
 	return flinkBase{path, func() (v1.Image, error) { return tarball.ImageFromPath(path, nil) }}, err
-}
-
-func condaBase(ctx context.Context, version string) (flinkBase, error) {
-	if err := host.InstallDebianPackages(ctx, "openjdk-17-jdk-headless", "gosu", "gettext-base", "procps"); err != nil {
-		return flinkBase{}, err
-	}
-	config := v1.Config{
-		Entrypoint: []string{"/docker-entrypoint.sh"},
-		WorkingDir: "/opt/flink",
-		Env:        []string{"FLINK_HOME=/opt/flink", "JAVA_HOME=/opt/java", "PATH=/opt/flink/bin:/opt/java/bin:/usr/bin", "LANG=C.UTF-8"},
-	}
-	scriptsVersion := launchScriptsOf[version]
-	path, err := cached("flink-rootfs:"+version, fmt.Append(nil, rootfsScript, entrypointScript, scriptsVersion, config), func(path string) error {
-		jars, err := host.CondaEnvironment(ctx, "flink-jars-"+version, "--no-deps", "apache-flink-libraries="+version)
-		if err != nil {
-			return err
-		}
-		scripts, err := host.CondaEnvironment(ctx, "flink-scripts-"+scriptsVersion, "--no-deps", "apache-flink="+scriptsVersion)
-		if err != nil {
-			return err
-		}
-		assemble := exec.CommandContext(ctx, "bash")
-		assemble.Stdin = strings.NewReader(rootfsScript)
-		assemble.Env = append(os.Environ(), "JARS="+jars, "SCRIPTS="+scripts, "ENTRYPOINT="+entrypointScript, "LAYER="+path)
-		_, err = host.Output(assemble)
-		return err
-	})
-	return flinkBase{path, func() (v1.Image, error) {
-		layer, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		return fromScratch(config, layer)
-	}}, err
 }

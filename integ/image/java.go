@@ -19,10 +19,14 @@ import (
 	"github.com/flinkoperator/flinkoperator/integ/internal/host"
 )
 
-// javaSources returns the Java files in a folder, and all their text.
-func javaSources(dir string) (paths []string, text string, err error) {
-	if paths, err = filepath.Glob(filepath.Join(dir, "*.java")); err != nil {
-		return nil, "", err
+// javaSources returns the Java files in the folders, and all their text.
+func javaSources(dirs ...string) (paths []string, text string, err error) {
+	for _, dir := range dirs {
+		found, err := filepath.Glob(filepath.Join(dir, "*.java"))
+		if err != nil {
+			return nil, "", err
+		}
+		paths = append(paths, found...)
 	}
 	var all []byte
 	for _, path := range paths {
@@ -36,7 +40,8 @@ func javaSources(dir string) (paths []string, text string, err error) {
 }
 
 // compile returns a jar of the sources, and of the one file that tells Flink which class to start from.
-func compile(ctx context.Context, flinkDist []byte, sources []string, entryFile, entryText string) ([]byte, error) {
+// The libraries are the paths of further jars to compile against.
+func compile(ctx context.Context, flinkDist []byte, sources []string, entryFile, entryText string, libraries ...string) ([]byte, error) {
 	if _, err := exec.LookPath("javac"); err != nil {
 		return nil, fmt.Errorf("the test job needs a JDK, 11 or newer: %w", err)
 	}
@@ -50,7 +55,8 @@ func compile(ctx context.Context, flinkDist []byte, sources []string, entryFile,
 	if err := errors.Join(os.WriteFile(dist, flinkDist, 0o644), os.MkdirAll(filepath.Dir(entry), 0o755), os.WriteFile(entry, []byte(entryText), 0o644)); err != nil {
 		return nil, err
 	}
-	if _, err := host.Run(ctx, "javac", append([]string{"-nowarn", "--release", "11", "-cp", dist, "-d", classes}, sources...)...); err != nil {
+	classPath := strings.Join(append([]string{dist}, libraries...), string(os.PathListSeparator))
+	if _, err := host.Run(ctx, "javac", append([]string{"-nowarn", "-proc:none", "--release", "11", "-cp", classPath, "-d", classes}, sources...)...); err != nil {
 		return nil, err
 	}
 	var jar bytes.Buffer

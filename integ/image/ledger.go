@@ -3,6 +3,7 @@ package image
 import (
 	"context"
 	"path/filepath"
+	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
@@ -28,7 +29,8 @@ func Ledger(ctx context.Context, source FlinkSource, flinkVersion string) (Archi
 	if err != nil {
 		return Archive{}, err
 	}
-	job, jobText, err := javaSources(filepath.Join(root, "integ", "job"))
+	major, _, _ := strings.Cut(flinkVersion, ".")
+	job, jobText, err := javaSources(filepath.Join(root, "integ", "job"), filepath.Join(root, "integ", "job", "flink"+major))
 	if err != nil {
 		return Archive{}, err
 	}

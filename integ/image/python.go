@@ -24,8 +24,6 @@ var packPython = []string{
 	"--exclude=tests", "--exclude=*.jar",
 }
 
-const packLibraries = `cd / && tar --numeric-owner -chf - usr/lib/*-linux-gnu/lib{pthread,dl,rt,util,resolv}.so.?`
-
 // Python builds flink-python: Flink, conda-forge's PyFlink in /opt/python, and the job from integ/pyjob.
 func Python(ctx context.Context, source FlinkSource) (Archive, error) {
 	base, err := source.base(ctx, pythonFlink)
@@ -40,7 +38,7 @@ func Python(ctx context.Context, source FlinkSource) (Archive, error) {
 	if err != nil {
 		return Archive{}, err
 	}
-	return cachedImage("flink-python:"+pythonFlink, fmt.Append(script, base.path, pythonVariables, packPython, packLibraries), func() (v1.Image, error) {
+	return cachedImage("flink-python:"+pythonFlink, fmt.Append(script, base.path, pythonVariables, packPython), func() (v1.Image, error) {
 		environment, err := host.CondaEnvironment(ctx, "pyflink-"+pythonFlink, "apache-flink="+pythonFlink)
 		if err != nil {
 			return nil, err
@@ -53,19 +51,10 @@ func Python(ctx context.Context, source FlinkSource) (Archive, error) {
 		if err != nil {
 			return nil, err
 		}
-		layers := [][]byte{python, job}
-		if source == CondaFlink {
-			// That image has only the parts of the C library that Java needs.
-			stubs, err := exec.CommandContext(ctx, "bash", "-c", packLibraries).Output()
-			if err != nil {
-				return nil, err
-			}
-			layers = append(layers, stubs)
-		}
 		flink, err := base.open()
 		if err != nil {
 			return nil, err
 		}
-		return extended(flink, pythonVariables, layers...)
+		return extended(flink, pythonVariables, python, job)
 	})
 }

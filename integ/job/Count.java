@@ -25,6 +25,7 @@ final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> imple
   private final Folder folder;
   private final boolean crash;
   private final long wantedBlocks;
+  private final long relayMillis;
   private final TreeMap<Long, Long> snapshots = new TreeMap<>();
   private transient ListState<Long> savedCount;
   private transient ListState<Long> savedBlocks;
@@ -32,10 +33,11 @@ final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> imple
   private transient long writtenBlocks;
   private transient boolean visitedBlocks;
 
-  Count(Folder folder, boolean crash, long wantedBlocks) {
+  Count(Folder folder, boolean crash, long wantedBlocks, long relayMillis) {
     this.folder = folder;
     this.crash = crash;
     this.wantedBlocks = wantedBlocks;
+    this.relayMillis = relayMillis;
   }
 
   @Override
@@ -58,6 +60,7 @@ final class Count extends RichFlatMapFunction<Long, Tuple2<Long, Boolean>> imple
       writtenBlocks = blocks;
       visitedBlocks = true;
     }
+    if (relayMillis > 0) out.collect(Relay.filler(relayMillis));
     Thread.sleep(50);
     folder.record("ledger.log", "tick", ++count, getRuntimeContext());
   }

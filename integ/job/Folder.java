@@ -26,7 +26,8 @@ final class Folder implements Serializable {
 
   /** Adds a line "millis event count instance" to a file. */
   void record(String file, String event, long count, RuntimeContext task) throws IOException {
-    String instance = System.getenv("HOSTNAME") + "/" + task.getJobInfo().getJobId();
+    // No method gives the job's id on every Flink version.
+    String instance = System.getenv("HOSTNAME") + "/" + task.getMetricGroup().getAllVariables().get("<job_id>");
     append(file, System.currentTimeMillis() + " " + event + " " + count + " " + instance);
   }
 

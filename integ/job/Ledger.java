@@ -11,10 +11,13 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
 /**
  * A stateful job that shows from outside whether state survived and whether two copies ran at once.
@@ -36,6 +39,7 @@ public final class Ledger {
 
     long records = Long.parseLong(args.getOrDefault("--records", "1000000000000"));
     long blocks = Long.parseLong(args.getOrDefault("--state-mb", "1")) * Blocks.PER_MB;
+    long relayMillis = Long.parseLong(args.getOrDefault("--relay", "0"));
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
     if (args.containsKey("--max-parallelism")) env.setMaxParallelism(Integer.parseInt(args.get("--max-parallelism")));
     if (args.containsKey("--checkpoint-interval")) env.enableCheckpointing(Long.parseLong(args.get("--checkpoint-interval")));
@@ -44,17 +48,28 @@ public final class Ledger {
     }
 
     // Only the keyed part scales: a source subtask added by a rescale would get no split and finish.
-    DataStreamSink<Long> sink = env.fromSource(new NumberSequenceSource(1, records), WatermarkStrategy.noWatermarks(), "numbers")
+    DataStream<Tuple2<Long, Boolean>> orders = env.fromSource(new NumberSequenceSource(1, records), WatermarkStrategy.noWatermarks(), "numbers")
         .uid("numbers").forceNonParallel()
-        .flatMap(new Count(folder, crash.equals("task"), blocks))
-        .name("count").uid(args.getOrDefault("--uid", "count")).forceNonParallel()
-        .keyBy(order -> order.f0, Types.LONG)
-        .flatMap(new Blocks(folder)).name("blocks").uid("blocks")
-        .sinkTo(new DiscardingSink<>()).uid("sink");
+        .flatMap(new Count(folder, crash.equals("task"), blocks, relayMillis))
+        .name("count").uid(args.getOrDefault("--uid", "count")).forceNonParallel();
+    // Flink keeps no data in flight on a forward connection.
+    if (args.containsKey("--relay")) orders = orders.global().filter(new Relay()).name("relay").uid("relay").forceNonParallel();
+    DataStreamSink<Long> sink = keepBlocks(orders.keyBy(order -> order.f0, Types.LONG), folder, args.getOrDefault("--state-api", "sync"))
+        .name("blocks").uid("blocks")
+        .sinkTo(Discard.sink()).uid("sink");
     if (args.containsKey("--sink-max-parallelism")) {
-      sink.disableChaining().setMaxParallelism(Integer.parseInt(args.get("--sink-max-parallelism")));
+      sink.disableChaining().getTransformation().setMaxParallelism(Integer.parseInt(args.get("--sink-max-parallelism")));
     }
     env.execute("ledger");
     if (crash.equals("after-execute")) throw new IllegalArgumentException("asked to crash after execute");
+  }
+
+  @SuppressWarnings("unchecked")
+  private static SingleOutputStreamOperator<Long> keepBlocks(KeyedStream<Tuple2<Long, Boolean>, Long> orders, Folder folder, String stateApi)
+      throws ReflectiveOperationException {
+    if (!stateApi.equals("async")) return orders.flatMap(new SyncBlocks(folder));
+    // That class is compiled for Flink 2 only.
+    return (SingleOutputStreamOperator<Long>)
+        Class.forName("ledger.AsyncBlocks").getDeclaredMethod("keep", KeyedStream.class, Folder.class).invoke(null, orders, folder);
   }
 }
