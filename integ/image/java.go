@@ -65,19 +65,6 @@ func compile(ctx context.Context, flinkDist []byte, sources []string, entryFile,
 	return jar.Bytes(), err
 }
 
-// FlinkDist returns the jar of the Flink that the ledger image of that version holds, to compile against.
-func FlinkDist(ctx context.Context, source FlinkSource, flinkVersion string) ([]byte, error) {
-	base, err := source.base(ctx, flinkVersion)
-	if err != nil {
-		return nil, err
-	}
-	flink, err := base.open()
-	if err != nil {
-		return nil, err
-	}
-	return distOf(flink)
-}
-
 func distOf(flink v1.Image) ([]byte, error) {
 	files := mutate.Extract(flink)
 	defer func() { _ = files.Close() }()

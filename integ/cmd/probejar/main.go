@@ -1,5 +1,5 @@
-// Command probejar builds pkg/flink/probe/probe.jar from its Java source. The same source always gives the same bytes.
-// It runs in the repository's root.
+// Command probejar builds pkg/flink/probe/probe.jar from its Java source. The same source gives the same bytes
+// on any JDK from 17 on. It runs in the repository's root.
 package main
 
 import (
@@ -7,15 +7,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"log"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/flinkoperator/flinkoperator/integ/cluster"
-	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/integ/internal/host"
 )
 
@@ -24,6 +21,11 @@ const (
 	flinkVersion = "1.20.1"
 	manifest     = "Manifest-Version: 1.0\r\nMain-Class: flinkoperator.Probe\r\n\r\n"
 )
+
+// compiler is Eclipse's, at a fixed version, because each release of javac gives other bytes.
+var compiler = host.Artifact{Group: "org.eclipse.jdt", Name: "ecj", Version: "3.43.0"}
+
+var flinkModules = []string{"flink-annotations", "flink-clients", "flink-core", "flink-core-api", "flink-java", "flink-runtime", "flink-streaming-java"}
 
 func main() {
 	if err := build(context.Background()); err != nil {
@@ -37,20 +39,7 @@ func build(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	// This comes first, since it installs a JDK where it can.
-	dist := filepath.Join(dir, "flink-dist.jar")
-	if err := fetchFlink(ctx, dist); err != nil {
-		return err
-	}
-	if version, _ := host.Run(ctx, "javac", "-version"); !strings.HasPrefix(version, "javac 17") {
-		return fmt.Errorf("put JDK 17 first on PATH, since another compiler gives other bytes; found %q", strings.TrimSpace(version))
-	}
-	sources, err := filepath.Glob(probeDir + "/java/flinkoperator/*.java")
-	if err != nil {
-		return err
-	}
-	options := []string{"-nowarn", "-proc:none", "-encoding", "UTF-8", "--release", "8", "-cp", dist, "-d", dir}
-	if _, err := host.Run(ctx, "javac", append(options, sources...)...); err != nil {
+	if err := compile(ctx, dir); err != nil {
 		return err
 	}
 	jar, err := pack(dir)
@@ -60,17 +49,26 @@ func build(ctx context.Context) error {
 	return os.WriteFile(probeDir+"/probe.jar", jar, 0o644)
 }
 
-// fetchFlink takes Flink's jar from the image that the integration tests run.
-func fetchFlink(ctx context.Context, path string) error {
-	target, err := cluster.FromEnvironment(ctx)
+func compile(ctx context.Context, dir string) error {
+	ecj, err := host.MavenJar(ctx, compiler)
 	if err != nil {
 		return err
 	}
-	jar, err := image.FlinkDist(ctx, target.FlinkSource(), flinkVersion)
+	flink := make([]string, len(flinkModules))
+	for i, module := range flinkModules {
+		if flink[i], err = host.MavenJar(ctx, host.Artifact{Group: "org.apache.flink", Name: module, Version: flinkVersion}); err != nil {
+			return err
+		}
+	}
+	sources, err := filepath.Glob(probeDir + "/java/flinkoperator/*.java")
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, jar, 0o644)
+	options := []string{
+		"-jar", ecj, "-nowarn", "-proc:none", "-encoding", "UTF-8", "--release", "8", "-cp", strings.Join(flink, string(os.PathListSeparator)), "-d", dir,
+	}
+	_, err = host.Run(ctx, "java", append(options, sources...)...)
+	return err
 }
 
 // pack records no times, and does not compress, since Go's compressor changes between releases.
