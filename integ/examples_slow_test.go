@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
+	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
@@ -136,28 +137,29 @@ func tryPython(t *testing.T, app *harness.App) {
 
 func TestJarFromAServerAndAnObjectStore(t *testing.T) {
 	app := env.NewApp(t, harness.Flink1)
-	app.Shell(`mkdir -m 777 "$1/objects"; cp /opt/flink/usrlib/ledger.jar "$1"; cp "$1/ledger.jar" "$1/objects"`, app.Dir)
+	bucket := app.StartBucket(image.Hadoop)
+	bucket.Put(bucket.URL+"/ledger.jar", []byte(app.Shell(`tee "$1/ledger.jar" </opt/flink/usrlib/ledger.jar`, app.Dir)))
 	startServer := app.FileServer("p@ss/w0rd")
 	app.Kubectl("create", "secret", "generic", "repository", "--from-literal=PASSWORD=p@ss/w0rd")
 	trust := harness.Patch{
 		"name": "trust", "image": "flink-ledger:" + harness.Flink1, "volumeMounts": []harness.Patch{{"name": "data", "mountPath": "/data"}},
 		"command": []string{"bash", "-c", `[[ -e $0/trusted ]] || keytool -importcert -noprompt -file "$0/files.crt" -keystore "$0/trusted" -storetype jks -storepass unused`, app.Dir},
 	}
-	app.Apply(harness.Patch{
+	app.Apply(bucket.Spec(harness.Patch{
 		"jarName": nil, "entryClass": nil, "jarURI": "https://ci:${PASSWORD}@files:8443/ledger.jar",
 		"flinkConfig": harness.Patch{"web.upload.dir": nil, "env.java.opts.jobmanager": "-Djavax.net.ssl.trustStore=" + app.Dir + "/trusted"},
 		"jobManagerConfig": harness.Patch{
 			"envConfig":   harness.Patch{"envFrom": []harness.Patch{{"secretRef": harness.Patch{"name": "repository"}}}},
 			"podTemplate": harness.Patch{"spec": harness.Patch{"initContainers": []harness.Patch{trust}}},
 		},
-	})
+	}))
 	// A network that is late does no harm.
 	app.AwaitCondition(v1beta1.ConditionReconciling, metav1.ConditionTrue, "cannot fetch spec.jarURI")
 	startServer()
 	first := app.AwaitPhase(v1beta1.PhaseRunning)
 	assert.EqualValues(t, 1, first.Status.RunCount)
 
-	refuses(t, app, harness.Patch{"jarURI": app.Bucket() + "/ledger.jar", "jarSHA256": strings.Repeat("0", 64)}, v1beta1.ReasonJarUnavailable, "its SHA-256 is")
+	refuses(t, app, harness.Patch{"jarURI": bucket.URL + "/ledger.jar", "jarSHA256": strings.Repeat("0", 64)}, v1beta1.ReasonJarUnavailable, "its SHA-256 is")
 	_, found, _ := strings.Cut(app.Get().Status.Failure.Message, "its SHA-256 is ")
 	assert.Equal(t, app.SHA256("ledger.jar"), found[:64])
 	app.Patch(harness.Patch{"jarSHA256": found[:64]})

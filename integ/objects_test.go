@@ -9,13 +9,15 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
+	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
 func TestObjectStore(t *testing.T) {
 	app := env.NewApp(t, harness.Flink1)
-	app.WithdrawObjectAccess(app.Bucket() + "/savepoints")
-	app.Deploy(harness.Patch{"flinkConfig": app.InObjectStore()})
+	bucket := app.StartBucket(image.Hadoop)
+	bucket.WithdrawAccess(bucket.URL + "/savepoints")
+	app.Deploy(bucket.SpecWithEntropy(nil))
 	assert.Equal(t, "Warning", app.AwaitEvent("Savepoints will fail").Type)
 	status := app.Get()
 	restoredFrom := func(source v1beta1.RestoreSource) {
@@ -23,25 +25,25 @@ func TestObjectStore(t *testing.T) {
 		status = app.AwaitNewJob(status)
 		point := status.Status.Current.RestorePoint
 		assert.Equal(t, source, point.Source)
-		assert.True(t, strings.HasPrefix(point.Path, app.Bucket()), point.Path)
+		assert.True(t, strings.HasPrefix(point.Path, bucket.URL), point.Path)
 	}
 
-	app.Patch(harness.Patch{"flinkConfig": harness.Patch{"state.savepoints.dir": app.Bucket() + "/allowed"}})
+	app.Patch(harness.Patch{"flinkConfig": harness.Patch{"state.savepoints.dir": bucket.URL + "/allowed"}})
 	restoredFrom(v1beta1.SourceCheckpoint)
 	app.Patch(harness.Patch{"restartNonce": "2"})
 	restoredFrom(v1beta1.SourceSavepoint)
 
 	// With access withdrawn, the newest state is unknown: the recovery has to wait, and not start empty.
-	app.WithdrawObjectAccess(app.Bucket())
+	bucket.WithdrawAccess(bucket.URL)
 	app.Patch(harness.Patch{"fallbackWithoutState": true})
 	app.Kubectl("delete", "pod", app.CurrentPods(harness.JobManager)[0].Name, "--wait=false")
 	app.AwaitEvent("cannot read the state")
 	assert.Nil(t, app.Get().Status.Next.Submission)
-	app.RestoreObjectAccess()
+	bucket.RestoreAccess()
 	restoredFrom(v1beta1.SourceCheckpoint)
 	app.AssertStateKept(checkpointReplay)
 
-	app.WithdrawObjectAccess(app.Bucket() + "/allowed")
+	bucket.WithdrawAccess(bucket.URL + "/allowed")
 	app.Delete()
 	app.AwaitGone()
 	record := app.RestorePoint()

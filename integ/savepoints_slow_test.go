@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
+	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
@@ -59,47 +59,45 @@ func TestScheduleSurvivesOperatorKills(t *testing.T) {
 
 func TestRetentionInAnObjectStore(t *testing.T) {
 	app := env.NewApp(t, harness.Flink2)
-	app.Deploy(harness.Patch{"flinkConfig": app.InObjectStore(), "savepoints": harness.Patch{"cleanCheckpoints": true}})
+	bucket := app.StartBucket(image.Presto)
+	app.Deploy(bucket.SpecWithEntropy(harness.Patch{"savepoints": harness.Patch{"cleanCheckpoints": true}}))
 	first := app.Get()
 	save := func(nonce string, policy harness.Patch) {
 		policy["nonce"] = nonce
 		app.Patch(harness.Patch{"savepoints": policy})
 		app.Await("savepoint "+nonce, func() bool { return app.Get().Status.Savepointing.Answered.Nonce == nonce })
 	}
-	objectsOf := func(name string) string {
-		return app.Shell(`shopt -s globstar nullglob; for file in "$1"/objects/**/"$2"/**; do [[ ! -f $file ]] || echo "$file"; done`, app.Dir, name)
-	}
 
-	require.NoError(t, app.Flink("POST", "/jobs/"+first.Status.Current.JobID+"/savepoints", harness.Patch{"target-directory": app.Bucket() + "/savepoints"}, nil))
-	app.Await("the savepoint by hand", func() bool { return len(app.Savepoints()) == 1 })
-	byHand := app.Savepoints()[0]
+	require.NoError(t, app.Flink("POST", "/jobs/"+first.Status.Current.JobID+"/savepoints", harness.Patch{"target-directory": bucket.URL + "/savepoints"}, nil))
+	app.Await("the savepoint by hand", func() bool { return len(bucket.Savepoints()) == 1 })
+	byHand := bucket.Savepoints()[0]
 
-	app.WithdrawObjectAccess(app.Bucket() + "/denied")
-	save("0", harness.Patch{"directory": app.Bucket() + "/denied"})
+	bucket.WithdrawAccess(bucket.URL + "/denied")
+	save("0", harness.Patch{"directory": bucket.URL + "/denied"})
 	assert.Contains(t, app.Get().Status.Savepointing.Error, "cannot be written")
-	save("1", harness.Patch{"directory": app.Bucket() + "/locked"})
+	save("1", harness.Patch{"directory": bucket.URL + "/locked"})
 	save("2", harness.Patch{"directory": nil})
 	save("3", harness.Patch{})
 	history := awaitSavepoints(app, 3)
 	require.Len(t, app.Ledger().Starts(), 1, "the job was restarted")
 
-	app.WithdrawObjectAccess(app.Bucket() + "/locked")
+	bucket.WithdrawAccess(bucket.URL + "/locked")
 	app.Patch(harness.Patch{"savepoints": harness.Patch{"maxAge": "1s"}})
 	assert.Equal(t, "Warning", app.AwaitEvent("Cannot delete "+history[2].Path).Type)
 	left := awaitSavepoints(app, 2)
 	assert.Equal(t, []string{history[0].Path, history[2].Path}, []string{left[0].Path, left[1].Path})
-	assert.Empty(t, objectsOf(path.Base(history[1].Path)))
-	assert.Contains(t, app.Savepoints(), byHand)
-	assert.Len(t, app.Savepoints(), 3)
+	assert.Empty(t, bucket.Objects(path.Base(history[1].Path)))
+	assert.Contains(t, bucket.Savepoints(), byHand)
+	assert.Len(t, bucket.Savepoints(), 3)
 
 	// A lost job leaves a checkpoint, whose files entropy injection has scattered.
-	require.NotEmpty(t, objectsOf(first.Status.Current.JobID))
+	require.NotEmpty(t, bucket.Objects(first.Status.Current.JobID))
 	app.Kubectl("delete", "pod", app.CurrentPods(harness.JobManager)[0].Name, "--wait=false")
 	second := app.AwaitNewJob(first).Status.Current
 	assert.Equal(t, v1beta1.SourceCheckpoint, second.RestorePoint.Source)
 	app.Await("the old checkpoints to go", func() bool { return len(app.Get().Status.Savepointing.OldCheckpoints) == 0 })
-	assert.NotContains(t, strings.Join(app.Checkpoints(), " "), first.Status.Current.JobID)
-	assert.NotContains(t, objectsOf(first.Status.Current.JobID), path.Base(second.RestorePoint.Path)+"/")
-	assert.NotEmpty(t, objectsOf(second.JobID))
+	assert.Empty(t, bucket.Objects(bucket.URL+"/checkpoints/"+first.Status.Current.JobID))
+	assert.Empty(t, bucket.Objects(first.Status.Current.JobID+"/"+path.Base(second.RestorePoint.Path)+"/"))
+	assert.NotEmpty(t, bucket.Objects(second.JobID))
 	app.AssertStateKept(checkpointReplay)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 )
 
-func TestFake(t *testing.T) { runContract(t, startFake) }
+func TestFake(t *testing.T) { runContract(t, startFake, files, hadoopS3, prestoS3, noDirectory) }
 
 type fakeCluster struct {
 	*flinktest.JobManager
@@ -22,14 +22,15 @@ type fakeCluster struct {
 	arguments []string
 }
 
-func startFake(_ *testing.T, storage storage) cluster {
+func startFake(_ *testing.T, kind storage) cluster {
 	c := &fakeCluster{now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC), url: "file:///data"}
 	config := flinktest.Config{Retention: flinktest.RetainOnCancellation}
-	switch storage {
+	switch kind {
 	case files:
 		config.CheckpointDirectory, config.SavepointDirectory = c.url+"/checkpoints", c.url+"/savepoints"
-	case objects:
-		c.url = "objects://bucket"
+	case hadoopS3, prestoS3:
+		// The fake's S3 is Presto's. Hadoop's plugin creates directories, as its HDFS does.
+		c.url = map[storage]string{hadoopS3: "hdfs://bucket", prestoS3: "s3://bucket"}[kind]
 		config.CheckpointDirectory, config.SavepointDirectory = c.url+"/_entropy_/checkpoints", c.url+"/savepoints"
 	}
 	c.world = flinktest.NewWorld(func() time.Time { return c.now })

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
+	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
 
@@ -18,46 +19,44 @@ var env *harness.Env
 func TestMain(m *testing.M) { os.Exit(harness.MainWithoutOperator(m, &env)) }
 
 func TestFlink(t *testing.T) {
+	s3Of := map[string]storage{harness.Flink1: hadoopS3, harness.Flink2: prestoS3}
 	for _, version := range harness.FlinkVersions {
 		t.Run(version, func(t *testing.T) {
-			runContract(t, func(t *testing.T, storage storage) cluster { return startFlink(t, version, storage) })
+			runContract(t, func(t *testing.T, storage storage) cluster { return startFlink(t, version, storage) }, files, s3Of[version], noDirectory)
 		})
 	}
 }
 
 type realCluster struct {
 	flink.API
-	app     *harness.App
-	storage storage
+	app *harness.App
+	// bucket is nil unless snapshots are objects.
+	bucket *harness.Bucket
 }
 
-func startFlink(t *testing.T, version string, storage storage) realCluster {
-	app, config := env.NewApp(t, version), harness.Patch{}
-	switch storage {
-	case objects:
-		config = app.InObjectStore()
+func startFlink(t *testing.T, version string, kind storage) realCluster {
+	c := realCluster{app: env.NewApp(t, version)}
+	config := harness.Patch{"execution.checkpointing.interval": nil}
+	spec := harness.Patch{"flinkConfig": config, "taskManagerConfig": harness.Patch{"taskSlots": slots}}
+	switch kind {
+	case hadoopS3, prestoS3:
+		c.bucket = c.app.StartBucket(map[storage]image.S3Plugin{hadoopS3: image.Hadoop, prestoS3: image.Presto}[kind])
+		spec = c.bucket.SpecWithEntropy(spec)
 	case noDirectory:
-		config = harness.Patch{"state.checkpoints.dir": nil, "state.savepoints.dir": nil}
+		config["state.checkpoints.dir"], config["state.savepoints.dir"] = nil, nil
 	}
-	config["execution.checkpointing.interval"] = nil
-	return realCluster{app.StartSession(harness.Patch{"flinkConfig": config, "taskManagerConfig": harness.Patch{"taskSlots": slots}}), app, storage}
+	c.API = c.app.StartSession(spec)
+	return c
 }
 
 func (c realCluster) root() string {
-	if c.storage == objects {
-		return c.app.Bucket()
+	if c.bucket != nil {
+		return c.bucket.URL
 	}
 	return "file://" + c.app.Dir
 }
 
-// onNode returns the folder that holds a directory.
-func (c realCluster) onNode(directory string) string {
-	below := strings.TrimPrefix(directory, c.root())
-	if c.storage == objects {
-		return path.Join(c.app.Dir, "objects", below)
-	}
-	return path.Join(c.app.Dir, below)
-}
+func onNode(directory string) string { return strings.TrimPrefix(directory, "file://") }
 
 func (c realCluster) dataFolder() string           { return c.app.Dir }
 func (c realCluster) sleep(duration time.Duration) { time.Sleep(duration) }
@@ -72,17 +71,21 @@ func (c realCluster) setFault(name string, on bool) {
 
 func (c realCluster) setDenied(directory string, denied bool) {
 	switch {
-	case c.storage != objects:
-		c.app.Shell(`chmod "$2" "$1"`, c.onNode(directory), map[bool]string{true: "0", false: "755"}[denied])
+	case c.bucket == nil:
+		c.app.Shell(`chmod "$2" "$1"`, onNode(directory), map[bool]string{true: "0", false: "755"}[denied])
 	case denied:
-		c.app.WithdrawObjectAccess(directory)
+		c.bucket.WithdrawAccess(directory)
 	default:
-		c.app.RestoreObjectAccess()
+		c.bucket.RestoreAccess()
 	}
 }
 
 func (c realCluster) leaveIncomplete(directory string) {
-	c.app.Shell(`mkdir "$1"; touch "$1/data"`, c.onNode(directory))
+	if c.bucket != nil {
+		c.bucket.Put(directory+"/data", nil)
+	} else {
+		c.app.Shell(`mkdir "$1"; touch "$1/data"`, onNode(directory))
+	}
 }
 
 func (c realCluster) counts(jobID string) (first, last int64) {

@@ -113,24 +113,43 @@ var storageCases = []testCase{
 	}},
 }
 
-var objectCases = []testCase{
-	// A bucket has no directory to create beforehand, so the refusal comes only when the tasks write.
+// accessDenied is in the cause when S3 denies a request. The rest of the text depends on the request.
+const accessDenied = " 403"
+
+var hadoopCases = []testCase{
+	// The plugin first writes a marker for the savepoint's directory.
+	{"a stop into a forbidden directory leaves the job running", func(s session) {
+		id, directory := s.run(s.ledger(), ""), s.newDirectory()
+		s.setDenied(directory, true)
+		defer s.setDenied(directory, false)
+		status := s.tryStop(id, directory+"/attempt-1")
+		assert.Equal(s.t, flink.StopFailed, status.State)
+		assert.Contains(s.t, status.Cause, accessDenied)
+		s.stop(id, s.newDirectory())
+	}},
+}
+
+var prestoCases = []testCase{
+	// The plugin creates no directory beforehand, so the refusal comes only when the tasks write.
 	{"a stop into a forbidden directory fails the tasks", func(s session) {
 		id, directory := s.run(s.ledger(), ""), s.newDirectory()
 		s.setDenied(directory, true)
 		defer s.setDenied(directory, false)
 		status := s.tryStop(id, directory+"/attempt-1")
 		assert.Equal(s.t, flink.StopFailed, status.State)
-		assert.Contains(s.t, status.Cause, "403 Access Denied")
+		assert.Contains(s.t, status.Cause, accessDenied)
 		s.awaitState(id, flink.Failed)
 	}},
+}
+
+var objectCases = []testCase{
 	{"a job outlasts a time without access", func(s session) {
 		id := s.run(s.checkpointing(), "")
 		s.awaitCheckpoint(id)
 		s.setDenied(s.root(), true)
-		assert.Contains(s.t, s.awaitFailure(id).Cause, "403 Access Denied")
+		assert.Contains(s.t, s.awaitFailure(id).Cause, accessDenied)
 		_, err := s.Newest(s.t.Context(), []string{s.checkpointDirectory(id)})
-		s.refused(err, "403 Access Denied")
+		s.refused(err, accessDenied)
 		assert.Equal(s.t, flink.StopFailed, s.tryStop(id, s.newDirectory()).State)
 		assert.False(s.t, s.job(id).State.Terminal())
 

@@ -18,7 +18,8 @@ type storage string
 
 const (
 	files       storage = "files"
-	objects     storage = "objects"
+	hadoopS3    storage = "hadoop S3"
+	prestoS3    storage = "presto S3"
 	noDirectory storage = "no directory"
 )
 
@@ -56,19 +57,18 @@ type testCase struct {
 	run  func(session)
 }
 
-// runContract starts three clusters, one after the other.
-func runContract(t *testing.T, start func(*testing.T, storage) cluster) {
-	for _, group := range []struct {
-		storage storage
-		cases   []testCase
-	}{
-		{files, slices.Concat(clusterCases, submitCases, stopCases, savepointCases, checkpointCases, storageCases, checkCases, restartCases)},
-		{objects, slices.Concat(storageCases, objectCases)},
-		{noDirectory, noDirectoryCases},
-	} {
-		t.Run(string(group.storage), func(t *testing.T) {
-			cluster := start(t, group.storage)
-			for _, testCase := range group.cases {
+// runContract starts a cluster for each kind of storage, one after the other.
+func runContract(t *testing.T, start func(*testing.T, storage) cluster, storages ...storage) {
+	cases := map[storage][]testCase{
+		files:       slices.Concat(clusterCases, submitCases, stopCases, savepointCases, checkpointCases, storageCases, checkCases, restartCases),
+		hadoopS3:    slices.Concat(storageCases, hadoopCases, objectCases),
+		prestoS3:    slices.Concat(storageCases, prestoCases, objectCases),
+		noDirectory: noDirectoryCases,
+	}
+	for _, storage := range storages {
+		t.Run(string(storage), func(t *testing.T) {
+			cluster := start(t, storage)
+			for _, testCase := range cases[storage] {
 				t.Run(testCase.name, func(t *testing.T) {
 					s := session{cluster, t}
 					defer s.cancelAll()
