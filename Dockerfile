@@ -1,4 +1,6 @@
-FROM --platform=$BUILDPLATFORM golang:1.26 AS build
+# With no registry, the tests name a stand-in.
+ARG GO_IMAGE=golang:1.26
+FROM --platform=$BUILDPLATFORM $GO_IMAGE AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
@@ -7,7 +9,8 @@ COPY internal internal
 COPY pkg pkg
 ARG TARGETARCH
 ARG VERSION=dev
-RUN CGO_ENABLED=0 GOOS=linux GOARCH=$TARGETARCH go build -trimpath \
+RUN --mount=type=cache,target=/root/.cache/go-build \
+    CGO_ENABLED=0 GOOS=linux GOARCH=$TARGETARCH go build -trimpath \
     -ldflags="-s -w -X $(go list -m)/internal/version.stamped=$VERSION" -o /flinkoperator ./cmd/flinkoperator
 
 FROM scratch

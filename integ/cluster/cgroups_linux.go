@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,10 +12,10 @@ import (
 	"github.com/flinkoperator/flinkoperator/integ/internal/host"
 )
 
-// recordPodCgroups notes where the kubelet will create cgroups: below those of this process.
-func recordPodCgroups(state stateDir) error {
+// recordCgroups notes where a sandbox will create cgroups: under that name below those of this process.
+func recordCgroups(state stateDir, name string) error {
 	if host.Exists("/sys/fs/cgroup/cgroup.controllers") {
-		return errors.New("the local node needs cgroup v1 and this machine has v2; start Docker to use kind, or set INTEG_CLUSTER=existing")
+		return errors.New("a cluster without Docker needs cgroup v1 and this machine has v2; start Docker, or set INTEG_CLUSTER=existing")
 	}
 	memberships, err := os.ReadFile("/proc/self/cgroup")
 	if err != nil {
@@ -22,21 +23,22 @@ func recordPodCgroups(state stateDir) error {
 	}
 	var dirs []string
 	for _, membership := range strings.Fields(string(memberships)) {
-		if fields := strings.SplitN(membership, ":", 3); len(fields) == 3 && fields[1] != "" {
-			dirs = append(dirs, filepath.Join("/sys/fs/cgroup", strings.TrimPrefix(fields[1], "name="), fields[2], "flinkoperator"))
+		if fields := strings.SplitN(membership, ":", 3); len(fields) == 3 {
+			hierarchy := cmp.Or(strings.TrimPrefix(fields[1], "name="), "unified")
+			dirs = append(dirs, filepath.Join("/sys/fs/cgroup", hierarchy, fields[2], name))
 		}
 	}
 	return os.WriteFile(state.path("cgroups"), []byte(strings.Join(dirs, "\n")), 0o600)
 }
 
-func removePodCgroups(state stateDir) error {
+func removeCgroups(state stateDir) error {
 	recorded, err := os.ReadFile(state.path("cgroups"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	var dirs []string
 	for _, root := range strings.Fields(string(recorded)) {
-		// A hierarchy that the kubelet never used has nothing to walk.
+		// A hierarchy that was never used has nothing to walk.
 		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.IsDir() {
 				dirs = append(dirs, path)

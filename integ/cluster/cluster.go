@@ -17,6 +17,9 @@ import (
 // DataPath is the folder on the node that pods mount by hostPath.
 const DataPath = "/var/tmp/flinkoperator-data"
 
+// TwoNodes names the cluster that has a Worker.
+const TwoNodes = "two-nodes"
+
 // provider is the part of a cluster that differs between kinds of cluster.
 type provider interface {
 	// start leaves a kubeconfig in the state folder.
@@ -26,6 +29,11 @@ type provider interface {
 	stop(ctx context.Context) error
 	kubectl(ctx context.Context) (string, error)
 	flinkSource() image.FlinkSource
+}
+
+// dockerProvider is a provider whose nodes are containers of the engine that the docker command reaches.
+type dockerProvider interface {
+	buildDockerfile(ctx context.Context) (image.Archive, error)
 }
 
 // Cluster is a cluster that may or may not be running. It outlives the process that starts it.
@@ -49,28 +57,33 @@ func FromEnvironment(ctx context.Context) (*Cluster, error) {
 	if name := os.Getenv("INTEG_CLUSTER"); name != "" {
 		return Named(name)
 	}
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
-	defer cancel()
-	if _, err := host.Run(ctx, "docker", "info"); err == nil {
+	if dockerAnswers(ctx) {
 		return Named("kind")
 	}
 	return Named("local")
 }
 
-// Named returns a provider's cluster: kind, local, existing, or api for an API server without a node.
+func dockerAnswers(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	_, err := host.Run(ctx, "docker", "info")
+	return err == nil
+}
+
+// Named returns a provider's cluster: kind, two-nodes for kind with a worker, local, existing, or api for an API server without a node.
 func Named(name string) (*Cluster, error) {
 	state := stateDir(fmt.Sprintf("/var/tmp/flinkoperator-%d/%s", os.Getuid(), name))
 	cluster := &Cluster{name: name, state: state}
 	var err error
 	switch name {
-	case "kind":
-		cluster.provider = newKind(state)
+	case "kind", TwoNodes:
+		cluster.provider, err = kindOnSomeEngine(newKind(state, name))
 	case "local", "api":
 		cluster.provider, err = newLocal(state, name == "api")
 	case "existing":
 		cluster.provider = existing{state}
 	default:
-		err = fmt.Errorf("unknown cluster provider %q: want kind, local, existing or api", name)
+		err = fmt.Errorf("unknown cluster provider %q: want kind, two-nodes, local, existing or api", name)
 	}
 	return cluster, err
 }
@@ -124,7 +137,20 @@ func (c *Cluster) Kubectl(ctx context.Context) (string, error) { return c.provid
 // FlinkSource says where images for this cluster get Flink from.
 func (c *Cluster) FlinkSource() image.FlinkSource { return c.provider.flinkSource() }
 
-// Load puts an image on the node, unless the same build is there already.
+// OperatorImage builds the operator from the working tree: by the Dockerfile if INTEG_DOCKERFILE is set, else without Docker.
+func (c *Cluster) OperatorImage(ctx context.Context) (image.Archive, error) {
+	if os.Getenv("INTEG_DOCKERFILE") == "" {
+		return image.Operator(ctx)
+	}
+	builder, hasDocker := c.provider.(dockerProvider)
+	if !hasDocker {
+		return image.Archive{}, fmt.Errorf("INTEG_DOCKERFILE needs a kind cluster, and this is %s", c.name)
+	}
+	log.Print("building the Dockerfile")
+	return builder.buildDockerfile(ctx)
+}
+
+// Load puts an image on the nodes, unless the same build is there already.
 func (c *Cluster) Load(ctx context.Context, archive image.Archive) error {
 	marker := c.state.path("loaded", archive.Name)
 	if loaded, err := os.ReadFile(marker); err == nil && string(loaded) == archive.Path {

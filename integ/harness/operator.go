@@ -12,8 +12,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-
-	"github.com/flinkoperator/flinkoperator/integ/image"
 )
 
 // Names that deploy/ gives the operator's objects.
@@ -33,7 +31,7 @@ type Operator struct {
 
 // install always restarts the pod, because the image's name does not change with its content.
 func (o *Operator) install(ctx context.Context) error {
-	archive, err := image.Operator(ctx)
+	archive, err := o.env.cluster.OperatorImage(ctx)
 	if err != nil {
 		return err
 	}

@@ -11,9 +11,11 @@ import (
 	"github.com/flinkoperator/flinkoperator/integ/internal/host"
 )
 
+const operatorName = "flinkoperator:dev"
+
 // Operator builds flinkoperator:dev from the working tree.
 func Operator(ctx context.Context) (Archive, error) {
-	return ofCommand(ctx, "flinkoperator:dev", "./cmd/flinkoperator")
+	return ofCommand(ctx, operatorName, "./cmd/flinkoperator")
 }
 
 // WebhookName is the image of integ/cmd/webhook.

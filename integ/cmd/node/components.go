@@ -54,6 +54,17 @@ func (c components) startNode(ctx context.Context, state, pauseImage string) err
 	return retry(ctx, "kubectl", "wait", "--for=condition=Ready", "node/node", "--timeout=1s")
 }
 
+func (c components) startDocker(ctx context.Context, state, data, cgroup string) error {
+	socket := "--host=unix://" + state + "/docker.sock"
+	if err := errors.Join(
+		c.start(ctx, "containerd", "--config=docker-containerd.toml"),
+		c.start(ctx, "dockerd", socket, "--config-file=docker.json", "--data-root="+data, "--cgroup-parent=/"+cgroup),
+	); err != nil {
+		return err
+	}
+	return retry(ctx, "docker", socket, "info")
+}
+
 func (c components) start(ctx context.Context, program string, args ...string) error {
 	logFile, err := os.Create(program + ".log")
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // forwardToAPIServer relays connections from a socket in the host's network namespace.
-func forwardToAPIServer(ctx context.Context, socket *os.File) error {
+func forwardToAPIServer(ctx context.Context, socket *os.File, address string) error {
 	listener, err := net.FileListener(socket)
 	if err != nil {
 		return err
@@ -22,16 +22,16 @@ func forwardToAPIServer(ctx context.Context, socket *os.File) error {
 			if err != nil {
 				log.Fatal(err)
 			}
-			go relay(ctx, client)
+			go relay(ctx, client, address)
 		}
 	}()
 	// The listener holds a copy, which the components do not inherit.
 	return socket.Close()
 }
 
-func relay(ctx context.Context, client net.Conn) {
+func relay(ctx context.Context, client net.Conn, address string) {
 	defer func() { _ = client.Close() }()
-	server, err := new(net.Dialer).DialContext(ctx, "tcp", "127.0.0.1:6443")
+	server, err := new(net.Dialer).DialContext(ctx, "tcp", address)
 	if err != nil {
 		log.Print(err)
 		return

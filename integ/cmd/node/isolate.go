@@ -44,23 +44,18 @@ func isolateNetwork(ctx context.Context) error {
 
 // isolateKubelet gives the node a private view of all that the kubelet writes outside its own folder.
 func isolateKubelet() error {
-	if err := mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
+	if err := isolateMounts("resolver", "/var/lib/cni", "/var/lib/kubelet", "/var/log/containers"); err != nil {
 		return err
 	}
-	if err := errors.Join(mount("proc", "/proc", "proc", 0, ""), mount("sysfs", "/sys", "sysfs", 0, "")); err != nil {
+	hierarchies, err := filepath.Glob("/sys/fs/cgroup/*")
+	if err != nil {
 		return err
 	}
-	// Before /run is covered, because resolv.conf may be a link into it.
-	if err := mount("resolver", "/etc/resolv.conf", "", unix.MS_BIND, ""); err != nil {
-		return err
-	}
-	for _, dir := range []string{"/sys/fs/cgroup", "/run", "/var/lib/cni", "/var/lib/kubelet", "/var/log/containers"} {
-		if err := errors.Join(os.MkdirAll(dir, 0o755), mount("tmpfs", dir, "tmpfs", 0, "")); err != nil {
+	// kubelet.yaml names this cgroup as its root.
+	for _, hierarchy := range hierarchies {
+		if err := os.MkdirAll(filepath.Join(hierarchy, "flinkoperator"), 0o755); err != nil {
 			return err
 		}
-	}
-	if err := mountCgroups(); err != nil {
-		return err
 	}
 	// The kubelet reads files of its own, so the host keeps its settings.
 	for key, value := range kubeletSysctls {
@@ -72,7 +67,49 @@ func isolateKubelet() error {
 	return mount("", "/", "", unix.MS_REC|unix.MS_SHARED, "")
 }
 
-// mountCgroups mounts each v1 hierarchy, with the cgroup that kubelet.yaml names as its root.
+// isolateDocker keeps the engine from changing the host's files, and its sysctls but for those of the sandbox's network.
+func isolateDocker() error {
+	if err := isolateMounts("docker-resolver"); err != nil {
+		return err
+	}
+	return errors.Join(
+		// Without it, the kubelet of a second node waits for ever for "missing paths".
+		os.Mkdir("/sys/fs/cgroup/unified", 0o755),
+		mount("cgroup2", "/sys/fs/cgroup/unified", "cgroup2", 0, ""),
+
+		mount("/proc/sys", "/proc/sys", "", unix.MS_BIND, ""),
+		mount("/proc/sys/net", "/proc/sys/net", "", unix.MS_BIND, ""),
+		mount("", "/proc/sys", "", unix.MS_REMOUNT|unix.MS_BIND|unix.MS_RDONLY, ""),
+
+		// kind gives its nodes /lib/modules, which Docker would create on a host that has none.
+		os.MkdirAll("lib/modules", 0o755),
+		mount("overlay", "/usr/lib", "overlay", 0, "lowerdir=lib:/usr/lib"),
+
+		mount("", "/", "", unix.MS_REC|unix.MS_SHARED, ""),
+	)
+}
+
+// isolateMounts gives the sandbox its own /proc, /sys and /run, a file as resolv.conf, and empty folders in place of some more.
+func isolateMounts(resolver string, empty ...string) error {
+	if err := mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
+		return err
+	}
+	if err := errors.Join(mount("proc", "/proc", "proc", 0, ""), mount("sysfs", "/sys", "sysfs", 0, "")); err != nil {
+		return err
+	}
+	// Before /run is covered, because resolv.conf may be a link into it.
+	if err := mount(resolver, "/etc/resolv.conf", "", unix.MS_BIND, ""); err != nil {
+		return err
+	}
+	for _, dir := range append(empty, "/sys/fs/cgroup", "/run") {
+		if err := errors.Join(os.MkdirAll(dir, 0o755), mount("tmpfs", dir, "tmpfs", 0, "")); err != nil {
+			return err
+		}
+	}
+	return mountCgroups()
+}
+
+// mountCgroups mounts each v1 hierarchy.
 func mountCgroups() error {
 	memberships, err := os.ReadFile("/proc/self/cgroup")
 	if err != nil {
@@ -89,9 +126,6 @@ func mountCgroups() error {
 		}
 		dir := filepath.Join("/sys/fs/cgroup", name)
 		if err := errors.Join(os.Mkdir(dir, 0o755), mount("cgroup", dir, "cgroup", 0, controllers)); err != nil {
-			return err
-		}
-		if err := os.MkdirAll(filepath.Join(dir, "flinkoperator"), 0o755); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,7 @@
 //go:build linux
 
-// Command node is a one-node Kubernetes cluster without Docker. Package cluster starts it as the first
-// process of new namespaces, in a folder with its credentials, and with a listening socket as file 3.
+// Command node is a one-node Kubernetes cluster without Docker, or else a Docker engine for kind. Package cluster starts
+// it as the first process of new namespaces, in a folder with its credentials, and with a listening socket as file 3.
 package main
 
 import (
@@ -21,14 +21,20 @@ const (
 	serviceCIDR = "10.202.0.0/16"
 )
 
+var (
+	apiOnly    = flag.Bool("api-only", false, "run etcd and the API server alone")
+	pauseImage = flag.String("pause-image", "", "archive of the image that holds a pod's namespaces")
+	dockerData = flag.String("docker-data", "", "run a Docker engine instead, which keeps its images in this folder")
+	cgroup     = flag.String("docker-cgroup", "", "the cgroup for that engine's containers")
+	apiServer  = flag.String("api-server", "127.0.0.1:6443", "where connections to file 3 go")
+)
+
 func main() {
-	apiOnly := flag.Bool("api-only", false, "run etcd and the API server alone")
-	pauseImage := flag.String("pause-image", "", "archive of the image that holds a pod's namespaces")
 	flag.Parse()
-	log.Fatal(run(context.Background(), *apiOnly, *pauseImage))
+	log.Fatal(run(context.Background()))
 }
 
-func run(ctx context.Context, apiOnly bool, pauseImage string) error {
+func run(ctx context.Context) error {
 	if os.Getpid() != 1 {
 		return errors.New("this program rearranges mounts and needs namespaces of its own: use testcluster up")
 	}
@@ -39,28 +45,36 @@ func run(ctx context.Context, apiOnly bool, pauseImage string) error {
 	if err := writeConfigs(state); err != nil {
 		return err
 	}
-	if err := forwardToAPIServer(ctx, os.NewFile(3, "host socket")); err != nil {
+	if err := forwardToAPIServer(ctx, os.NewFile(3, "host socket"), *apiServer); err != nil {
 		return err
 	}
 	if err := isolateNetwork(ctx); err != nil {
 		return err
 	}
 	running := components{}
-	if err := running.startAPIServer(ctx); err != nil {
+	if err := start(ctx, running, state); err != nil {
 		return err
-	}
-	if !apiOnly {
-		if err := isolateKubelet(); err != nil {
-			return err
-		}
-		if err := running.startNode(ctx, state, pauseImage); err != nil {
-			return err
-		}
 	}
 	if err := os.WriteFile("ready", nil, 0o600); err != nil {
 		return err
 	}
 	return reapOrphans(running)
+}
+
+func start(ctx context.Context, running components, state string) error {
+	if *dockerData != "" {
+		if err := isolateDocker(); err != nil {
+			return err
+		}
+		return running.startDocker(ctx, state, *dockerData, *cgroup)
+	}
+	if err := running.startAPIServer(ctx); err != nil || *apiOnly {
+		return err
+	}
+	if err := isolateKubelet(); err != nil {
+		return err
+	}
+	return running.startNode(ctx, state, *pauseImage)
 }
 
 // reapOrphans does the duty of a first process until a component ends.

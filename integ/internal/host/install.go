@@ -54,3 +54,22 @@ func CondaEnvironment(ctx context.Context, name string, createArgs ...string) (s
 	}
 	return prefix, os.WriteFile(complete, nil, 0o644)
 }
+
+// GoTools builds the tools that are pinned in a module in boilerplate/, and returns the folder that holds them.
+func GoTools(ctx context.Context, module string, buildFlags ...string) (string, error) {
+	root, err := RepositoryRoot(ctx)
+	if err != nil {
+		return "", err
+	}
+	cache, err := CacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "tools", module)
+	if !Exists(dir) {
+		log.Printf("building %s", module)
+	}
+	args := append([]string{"-C", filepath.Join(root, "boilerplate", module), "build", "-buildvcs=false", "-ldflags=-s -w", "-o", dir + "/"}, buildFlags...)
+	_, err = Run(ctx, "go", append(args, "tool")...)
+	return dir, err
+}
