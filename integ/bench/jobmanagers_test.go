@@ -113,7 +113,7 @@ func (j *jobManagers) serve(w http.ResponseWriter, r *http.Request, page page) {
 }
 
 // startProcess starts a JobManager or a TaskManager of the example, and returns its cluster and what ends it.
-func (j *jobManagers) startProcess(appName, clusterID string, role workload.Role) (_ *fakeCluster, stop func()) {
+func (j *jobManagers) startProcess(appName, clusterID string, role workload.Role, settings map[string]string) (_ *fakeCluster, stop func()) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	app, service := j.apps[appName], workload.ClusterName(appName, clusterID)
@@ -125,7 +125,7 @@ func (j *jobManagers) startProcess(appName, clusterID string, role workload.Role
 	defer app.mu.Unlock()
 	if j.byService[service] == nil {
 		j.byService[service] = &fakeCluster{app: app, Cluster: app.world.NewCluster(flinktest.Config{
-			Name: service, StartDelay: time.Nanosecond, CheckpointInterval: checkpointInterval, Retention: flinktest.RetainOnCancellation,
+			Name: service, Settings: settings, StartDelay: time.Nanosecond, CheckpointInterval: checkpointInterval, Retention: flinktest.RetainOnCancellation,
 			CheckpointDirectory: "file:///data/ledger/checkpoints", SavepointDirectory: "file:///data/ledger/savepoints",
 		})}
 	}

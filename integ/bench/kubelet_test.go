@@ -20,6 +20,7 @@ import (
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
@@ -35,7 +36,7 @@ func (k kubelet) runDeployments(b *testing.B, forPeer bool) {
 	deployments, pods := k.env.Kube.AppsV1().Deployments(namespace), k.env.Kube.CoreV1().Pods(namespace)
 	k.follow(b, appsinformers.NewDeploymentInformer(k.env.Kube, namespace, 0, nil), func(ctx context.Context, object metav1.Object) (func() error, error) {
 		deployment := object.(*appsv1.Deployment)
-		name, stop := deployment.Name, k.startProcess(&deployment.Spec.Template.ObjectMeta)
+		name, stop := deployment.Name, k.startProcess(&deployment.Spec.Template.ObjectMeta, &deployment.Spec.Template.Spec)
 		if forPeer {
 			_, err := deployments.Patch(ctx, name, types.MergePatchType,
 				[]byte(`{"status":{"replicas":1,"readyReplicas":1,"availableReplicas":1}}`), metav1.PatchOptions{}, "status")
@@ -54,7 +55,7 @@ func (k kubelet) runDeployments(b *testing.B, forPeer bool) {
 func (k kubelet) runPods(b *testing.B) {
 	k.follow(b, coreinformers.NewPodInformer(k.env.Kube, namespace, 0, nil), func(ctx context.Context, object metav1.Object) (func() error, error) {
 		pod := object.(*corev1.Pod).DeepCopy()
-		stop := k.startProcess(&pod.ObjectMeta)
+		stop := k.startProcess(&pod.ObjectMeta, &pod.Spec)
 		return func() error { stop(); return nil }, k.reportReady(ctx, pod)
 	})
 }
@@ -100,8 +101,8 @@ func (k kubelet) follow(b *testing.B, informer cache.SharedIndexInformer, start 
 	}
 }
 
-func (k kubelet) startProcess(pod *metav1.ObjectMeta) (stop func()) {
-	_, stop = k.fake.startProcess(pod.Labels[workload.LabelApp], pod.Annotations[workload.LabelCluster], workload.Role(pod.Labels[workload.LabelRole]))
+func (k kubelet) startProcess(pod *metav1.ObjectMeta, spec *corev1.PodSpec) (stop func()) {
+	_, stop = k.fake.startProcess(pod.Labels[workload.LabelApp], pod.Annotations[workload.LabelCluster], workload.Role(pod.Labels[workload.LabelRole]), flinktest.SettingsOf(spec))
 	return stop
 }
 

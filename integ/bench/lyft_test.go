@@ -62,8 +62,8 @@ func leaveRunning(ctx context.Context, env *harness.Env, fake *jobManagers, mani
 	if _, err := apps.UpdateStatus(ctx, created, metav1.UpdateOptions{}); err != nil {
 		return err
 	}
-	fake.startProcess(app.Name, app.hash, workload.TaskManager)
-	cluster, _ := fake.startProcess(app.Name, app.hash, workload.JobManager)
+	fake.startProcess(app.Name, app.hash, workload.TaskManager, nil)
+	cluster, _ := fake.startProcess(app.Name, app.hash, workload.JobManager, nil)
 	// No operator runs yet, so nothing else uses this application's world.
 	return cluster.Submit(ctx, jobID, flink.Program{JarName: app.Spec.JarName, EntryClass: app.Spec.EntryClass, Parallelism: app.Spec.Parallelism}, "")
 }

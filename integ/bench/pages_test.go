@@ -40,12 +40,16 @@ var pages = map[string]page{
 	},
 	"GET /jobmanager/config": func(r request) (any, error) {
 		settings, err := r.cluster.Settings(r.Context())
-		return []object{
+		var entries []object
+		for key, value := range r.cluster.Config().Settings {
+			entries = append(entries, object{"key": key, "value": value})
+		}
+		return append(entries, []object{
 			{"key": "web.tmpdir", "value": "/tmp/" + settings.Process},
 			{"key": "state.checkpoints.dir", "value": settings.CheckpointDirectory},
 			{"key": "state.savepoints.dir", "value": settings.SavepointDirectory},
 			{"key": "heartbeat.timeout", "value": fmt.Sprint(settings.HeartbeatTimeout.Milliseconds())},
-		}, err
+		}...), err
 	},
 	"GET /jobs": func(r request) (any, error) {
 		jobs, err := r.cluster.Jobs(r.Context())

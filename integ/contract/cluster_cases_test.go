@@ -19,7 +19,7 @@ var clusterCases = []testCase{
 		assert.NotEmpty(s.t, settings.Process)
 		assert.Equal(s.t, flink.Settings{
 			Process: settings.Process, HeartbeatTimeout: 50 * time.Second, CacheDuration: 3 * time.Second,
-			CheckpointDirectory: s.root() + "/checkpoints", SavepointDirectory: s.root() + "/savepoints",
+			CheckpointDirectory: s.root() + "/checkpoints", SavepointDirectory: s.root() + "/savepoints", Fingerprint: settings.Fingerprint,
 		}, settings)
 		assert.Empty(s.t, s.jobs())
 	}},

@@ -46,6 +46,9 @@ public final class Ledger {
     if (args.containsKey("--retention")) {
       env.configure(Configuration.fromMap(Map.of("execution.checkpointing.externalized-checkpoint-retention", args.get("--retention"))));
     }
+    if (args.containsKey("--set")) env.configure(Configuration.fromMap(Map.of(args.get("--set").split("=")[0], args.get("--set").split("=")[1])));
+    if (args.containsKey("--show")) Surroundings.show(folder, env, args.get("--show").split(","));
+    if (args.containsKey("--library")) Surroundings.useLibrary(args.get("--library"));
 
     // Only the keyed part scales: a source subtask added by a rescale would get no split and finish.
     DataStream<Tuple2<Long, Boolean>> orders = env.fromSource(new NumberSequenceSource(1, records), WatermarkStrategy.noWatermarks(), "numbers")

@@ -36,8 +36,8 @@ func SpecOf(jobManager, taskManager *appsv1.Deployment) *v1beta1.FlinkApplicatio
 		ImagePullPolicy:    master.flink.ImagePullPolicy,
 		ImagePullSecrets:   master.ImagePullSecrets,
 		ServiceAccountName: master.ServiceAccountName,
-		Volumes:            slices.DeleteFunc(slices.Clone(master.Volumes), master.isSidecarVolume),
-		VolumeMounts:       master.flink.VolumeMounts,
+		Volumes:            slices.DeleteFunc(slices.Clone(master.Volumes), master.isAddedVolume),
+		VolumeMounts:       slices.DeleteFunc(slices.Clone(master.flink.VolumeMounts), isScriptMount),
 		JobManagerConfig:   v1beta1.JobManagerConfig{RoleConfig: master.roleConfig(), Replicas: new(max(valueOr(jobManager.Spec.Replicas, 1), 1))},
 		TaskManagerConfig:  v1beta1.TaskManagerConfig{RoleConfig: worker.roleConfig()},
 		JarName:            job[1],
@@ -86,7 +86,7 @@ type livePod struct {
 
 var operatorVariables = []string{
 	"AWS_METADATA_SERVICE_TIMEOUT", "AWS_METADATA_SERVICE_NUM_ATTEMPTS", "APP_NAME", "HOST_NAME", "HOST_IP",
-	variableFlatSettings, variableSettings, variableColour, variableRole,
+	variableFlatSettings, variableSettings, variableColour, variableRole, workload.SettingsVariable, "BASH_ENV",
 }
 
 func podOf(deployment *appsv1.Deployment) *livePod {
@@ -120,10 +120,12 @@ func (p *livePod) roleConfig() v1beta1.RoleConfig {
 	}
 }
 
-// isSidecarVolume reports whether only injected containers mount a volume. It would be injected again with them.
-func (p *livePod) isSidecarVolume(volume corev1.Volume) bool {
+func isScriptMount(mount corev1.VolumeMount) bool { return mount.Name == workload.ScriptVolume }
+
+// isAddedVolume reports whether a volume is the operator's, or only injected containers mount it. It would be added again.
+func (p *livePod) isAddedVolume(volume corev1.Volume) bool {
 	mounts := func(container corev1.Container) bool {
 		return slices.ContainsFunc(container.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == volume.Name })
 	}
-	return !mounts(p.flink) && slices.ContainsFunc(slices.Concat(p.InitContainers, p.Containers), mounts)
+	return volume.Name == workload.ScriptVolume || (!mounts(p.flink) && slices.ContainsFunc(slices.Concat(p.InitContainers, p.Containers), mounts))
 }

@@ -44,6 +44,7 @@ func (p *livePod) settings() map[string]string {
 	delete(settings, settingAddress)
 	if p.ours {
 		delete(settings, "rest.port")
+		delete(settings, "rest.bind-port")
 		if v1beta1.HighAvailabilityEnabled(settings) {
 			for _, key := range []string{"kubernetes.cluster-id", "high-availability.cluster-id", "kubernetes.namespace"} {
 				delete(settings, key)

@@ -37,6 +37,8 @@ func essentials(pod corev1.PodSpec) map[string]any {
 	container.Env = slices.DeleteFunc(slices.Clone(container.Env[last:]), func(v corev1.EnvVar) bool {
 		return holdsSettings(v) || v.Name == "FLINK_ENV_JAVA_OPTS_JM" || v.Name == "FLINK_ENV_JAVA_OPTS_TM"
 	})
+	container.VolumeMounts = slices.DeleteFunc(append([]corev1.VolumeMount{}, container.VolumeMounts...), isScriptMount)
+	pod.Volumes = slices.DeleteFunc(append([]corev1.Volume{}, pod.Volumes...), func(v corev1.Volume) bool { return v.Name == workload.ScriptVolume })
 	var ports []int32
 	for _, port := range container.Ports {
 		ports = append(ports, port.ContainerPort)

@@ -21,6 +21,7 @@ func observePods(cluster objects, role workload.Role) lifecycle.Pods {
 			continue
 		}
 		pods.Deployment, pods.Wanted = lifecycle.Live, *cmp.Or(deployment.Spec.Replicas, new(int32(1)))
+		pods.Selector = workload.SelectorOf(deployment)
 		if deployment.DeletionTimestamp != nil {
 			pods.Deployment, pods.DeletedAt = lifecycle.Terminating, deployment.DeletionTimestamp.Time
 		}

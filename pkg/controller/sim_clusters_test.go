@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -57,20 +56,14 @@ func (s *simulation) ownerOfPod(pod *corev1.Pod) *simLife {
 // startProcess configures Flink from the pod that the operator has rendered.
 func (s *simulation) startProcess(node *kubesim.Node) kubesim.Process {
 	pod := node.Pod
-	variables := pod.Spec.Containers[0].Env
-	properties := variables[slices.IndexFunc(variables, func(v corev1.EnvVar) bool { return v.Name == "FLINK_PROPERTIES" })].Value
-	setting := func(key string) string {
-		_, rest, _ := strings.Cut("\n"+properties, "\n"+key+": ")
-		value, _, _ := strings.Cut(rest, "\n")
-		return value
-	}
+	settings := flinktest.SettingsOf(&pod.Spec)
 	id := pod.Annotations[workload.LabelCluster]
 	name := workload.ClusterName(simKey.Name, id)
 	if s.cluster(name) == nil {
-		interval, _ := time.ParseDuration(setting(intervalKey))
+		interval, _ := time.ParseDuration(settings[intervalKey])
 		s.clusters = append(s.clusters, &simCluster{id: id, life: s.ownerOfPod(pod), colour: pod.Labels[workload.LabelColour], Cluster: s.flink.NewCluster(flinktest.Config{
-			Name: name, CheckpointDirectory: setting(checkpointsKey), SavepointDirectory: setting(savepointsKey), CheckpointInterval: interval,
-			Retention: flinktest.Retention(setting(retentionKey)), HighAvailability: setting("high-availability.type")+setting("high-availability") != "",
+			Name: name, Settings: settings, CheckpointDirectory: settings[checkpointsKey], SavepointDirectory: settings[savepointsKey], CheckpointInterval: interval,
+			Retention: flinktest.Retention(settings[retentionKey]), HighAvailability: settings["high-availability.type"]+settings["high-availability"] != "",
 		})})
 		s.applyAilments()
 	}
@@ -80,7 +73,7 @@ func (s *simulation) startProcess(node *kubesim.Node) kubesim.Process {
 		process.jobManager = process.cluster.StartJobManager()
 		process.Process = process.jobManager
 	} else {
-		slots, _ := strconv.Atoi(setting("taskmanager.numberOfTaskSlots"))
+		slots, _ := strconv.Atoi(settings["taskmanager.numberOfTaskSlots"])
 		process.Process = process.cluster.StartTaskManager(int32(slots))
 	}
 	return process

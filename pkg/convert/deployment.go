@@ -26,6 +26,10 @@ func (c *conversion) convertDeployment() {
 	set(c.spec, "restartNonce", from.text("restartNonce"))
 	set(c.spec, "flinkVersion", strings.ReplaceAll(strings.TrimPrefix(from.text("flinkVersion"), "v"), "_", "."))
 	c.readSettings("flinkConfiguration")
+	// Flink listens on rest.bind-port, and falls back on rest.port.
+	if port := c.settings.count("rest.bind-port", c.settings.count("rest.port", 0)); port > 0 {
+		set(c.spec, "uiPort", port)
+	}
 	c.convertDeploymentPods()
 	if replicas := from.at("jobManager").count("replicas", 1); replicas != 1 {
 		set(c.spec, "jobManagerConfig/replicas", replicas)

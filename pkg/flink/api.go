@@ -30,6 +30,7 @@ type API interface {
 	TriggerCheckpoint(ctx context.Context, jobID string) error
 
 	// Newest returns the checkpoint or savepoint with the highest id under the directories, or nil if there is none.
+	// It passes over one whose metadata is damaged, and is refused if there is no other.
 	Newest(ctx context.Context, directories []string) (*Checkpoint, error)
 	// Erase deletes a job's checkpoint directory, or a savepoint's, with all that is in it. It refuses one that Flink would not have named so.
 	Erase(ctx context.Context, directory string) error
@@ -56,6 +57,8 @@ type Program struct {
 	Arguments             []string
 	Parallelism           int32
 	AllowNonRestoredState bool
+	// BorrowState lets the job's checkpoints refer to the files of its restore point. Flink never deletes those.
+	BorrowState bool
 }
 
 // Jar is one that the JobManager has to fetch. SHA256 may be empty.

@@ -61,6 +61,8 @@ type Checkpoint struct {
 	// Size and Duration are zero where they are not known.
 	Size     int64
 	Duration time.Duration
+	// Damaged names the metadata file of a snapshot that was passed over in a search, and may have been newer.
+	Damaged string
 }
 
 // Checkpoints are a job's checkpoint statistics. Flink caches them for some seconds.
@@ -84,6 +86,7 @@ type CheckpointConfig struct {
 	Retained bool
 	// Interval is the longer of the interval and the least pause, or zero.
 	Interval time.Duration
+	Backend  Backend
 }
 
 // Failures are the most recent failures of a job.

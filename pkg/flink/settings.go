@@ -21,6 +21,11 @@ type Settings struct {
 	HeartbeatTimeout    time.Duration
 	// CacheDuration is how old a job's statistics may be.
 	CacheDuration time.Duration
+	// Backend is that of a job whose code sets none.
+	Backend Backend
+	// Objection names a setting under which the operator cannot run a job, with the remedy.
+	Objection   string
+	Fingerprint Fingerprint
 }
 
 // ReadSettings reads Flink's configuration, in the spellings of all its versions.
@@ -32,7 +37,11 @@ func ReadSettings(values map[string]string) Settings {
 		SavepointDirectory:  cmp.Or(values["execution.checkpointing.savepoint-dir"], values["state.savepoints.dir"], values["savepoints.state.backend.fs.dir"]),
 		HighAvailability:    v1beta1.HighAvailabilityEnabled(values),
 		HeartbeatTimeout:    ParseDuration(values["heartbeat.timeout"], 50*time.Second),
-		CacheDuration:       max(ParseDuration(values["web.refresh-interval"], 3*time.Second), ParseDuration(values["rest.cache.checkpoint-statistics.timeout"], 0)),
+		CacheDuration:       max(ParseDuration(cmp.Or(values["web.refresh-interval"], values["jobmanager.web.refresh-interval"]), 3*time.Second), ParseDuration(values["rest.cache.checkpoint-statistics.timeout"], 0)),
+		Backend: BackendOf(cmp.Or(values["state.backend.type"], values["state.backend"]),
+			strings.EqualFold(cmp.Or(values["state.changelog.enabled"], values["state.backend.changelog.enabled"]), "true")),
+		Objection:   v1beta1.ObjectionToReported(values),
+		Fingerprint: FingerprintOf(values),
 	}
 }
 

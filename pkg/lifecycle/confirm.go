@@ -61,8 +61,9 @@ func (p *pass) measureDowntime(job *flink.Job) {
 
 // succeed makes a run the one that holds the application's state.
 func (p *pass) succeed(run *v1beta1.Run) {
-	// After a fallback, or a rewind before which no savepoint could be had, the old checkpoint is the way back.
-	if old := p.status.Current; old != nil && ((run.Rewind == nil && run.RestorePoint.Source != v1beta1.SourceFallbackWithoutState) || endedCleanly(old)) {
+	// After a fallback, a rewind before which no savepoint could be had, or a start from the wrong state, the old checkpoint is the way back.
+	wentOn := run.Rewind == nil && run.RestorePoint.Source != v1beta1.SourceFallbackWithoutState && run.WrongState == ""
+	if old := p.status.Current; old != nil && (wentOn || endedCleanly(old)) {
 		p.supersede(old)
 	}
 	if run.InheritedNonces != nil {
@@ -93,6 +94,10 @@ func (p *pass) awaitConfirmation() {
 	switch {
 	case !view.Answers() || job == nil:
 		p.wait(v1beta1.ReasonWaitingForTasks, "Waiting for the JobManager of cluster %s to report on job %s", next.Cluster, next.JobID)
+	case next.WrongState != "":
+		p.giveUp(v1beta1.ReasonWrongStateRestored, "%s", explainWrongState(next))
+	case failsUnlessBorrowing(next):
+		p.retry(v1beta1.ReasonJobFailing, "The code of job %s turns the changelog backend on, which needs its state restored in another way", next.JobID)
 	case p.keepsFailing(next):
 		p.giveUpOrStall(v1beta1.ReasonJobFailing, "Job %s keeps failing before its first checkpoint: %s", next.JobID, p.causeOfFailure(next))
 	case !job.AllTasksRun() && cluster.problem() != nil:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
@@ -23,6 +24,9 @@ type fixture struct {
 	observed Observed
 	policy   Policy
 	now      time.Time
+
+	// given holds the settings that each cluster was created with.
+	given map[string]map[string]string
 
 	// These add up over all steps.
 	calls    []Call
@@ -37,7 +41,7 @@ func newFixture(t *testing.T) *fixture {
 		Spec:       v1beta1.FlinkApplicationSpec{Image: "orders:1", JarName: "orders.jar", EntryClass: "Orders", Parallelism: 2},
 	}
 	return &fixture{
-		T: t, app: app, status: &app.Status, now: now,
+		T: t, app: app, status: &app.Status, now: now, given: map[string]map[string]string{},
 		observed: Observed{
 			Clusters: map[string]Cluster{}, Failed: map[string]ActionError{}, Tried: map[string]bool{},
 			Routes: map[v1beta1.Colour]string{}, Ingresses: map[v1beta1.Colour]Ingress{}, Accessories: map[string]string{},
@@ -55,6 +59,9 @@ func (f *fixture) step() {
 	f.now = f.now.Add(time.Second)
 	for range 20 {
 		for id, cluster := range f.observed.Clusters {
+			if settings := cluster.Flink.Settings; settings != nil && settings.Fingerprint == nil {
+				settings.Fingerprint = flink.FingerprintOf(f.given[id])
+			}
 			if cluster.Flink.Answers() {
 				f.change(id, func(cluster *Cluster) { cluster.Flink.AskedAt, cluster.Flink.DetailedAt = f.now, f.now })
 			}
@@ -105,6 +112,8 @@ func (f *fixture) apply(action Action) {
 	case CreateService:
 		f.change(action.Cluster, func(cluster *Cluster) { cluster.HasService = true })
 	case CreateCluster:
+		jobManagers := workload.NewCluster(workload.Owner{App: f.app}, action.Cluster, action.Spec, f.policy.Pods).Deployment(workload.JobManager)
+		f.given[action.Cluster] = flinktest.SettingsOf(&jobManagers.Spec.Template.Spec)
 		f.change(action.Cluster, func(cluster *Cluster) {
 			cluster.JobManagers, cluster.TaskManagers = Pods{Deployment: Live, Wanted: 1}, Pods{Deployment: Live, Wanted: 1}
 			cluster.Hash, cluster.Colour, cluster.Claimed = action.Cluster, action.Colour, true
@@ -250,6 +259,9 @@ func (f *fixture) confirm() {
 	f.see(next, jobIs(flink.Running))
 	f.see(next, func(cluster *Cluster) {
 		cluster.Flink.Checkpoints = &flink.Checkpoints{Completed: 1, Latest: f.checkpoint(next, 5)}
+		if path := next.RestorePoint.Path; path != "" {
+			cluster.Flink.Checkpoints.Restores, cluster.Flink.Checkpoints.Restored = 1, &flink.Checkpoint{Path: path}
+		}
 	})
 	require.Equal(f, next.JobID, f.status.Current.JobID)
 }

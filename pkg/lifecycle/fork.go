@@ -116,6 +116,9 @@ func (p *pass) forkPoint() *v1beta1.RestorePoint {
 		p.enter(v1beta1.PhaseClusterStarting)
 	case point.Source == v1beta1.SourceFallbackWithoutState && !p.spec.FallbackWithoutState && p.predecessor().RestorePoint.Source != point.Source:
 		p.giveUp(v1beta1.ReasonNoRestorePoint, "Job %s has left no state that will do. %s", p.predecessor().JobID, lossRemedy)
+	case point.Source == v1beta1.SourceCheckpoint && p.mustBorrow(p.status.Next):
+		p.giveUp(v1beta1.ReasonSavepointFailed, "No savepoint of job %s could be had, and with the changelog backend a second version cannot start from a checkpoint "+
+			"whose files that job goes on deleting. Correct the savepoints, or use another deploymentMode", p.predecessor().JobID)
 	default:
 		return point.DeepCopy()
 	}

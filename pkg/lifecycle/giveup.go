@@ -79,6 +79,7 @@ func (p *pass) retry(reason v1beta1.Reason, format string, args ...any) bool {
 	p.warn(event, "%s. Trying again on a new cluster", handover.LastFailure.Message)
 	p.dropNext()
 	p.beginRun(failed.Revision, failed.Rewind)
+	p.status.Next.Changelog = failed.Changelog
 	return false
 }
 

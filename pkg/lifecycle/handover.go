@@ -22,6 +22,7 @@ func (p *pass) updating() {
 func (p *pass) clusterStarting() {
 	old := p.predecessor()
 	switch {
+	case !p.clusterSuits():
 	case p.session():
 		p.replaceSession()
 	case !p.createCluster():

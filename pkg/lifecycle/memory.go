@@ -29,7 +29,7 @@ func (p *pass) memoryFaults(run *v1beta1.Run) []string {
 	if spec == nil {
 		return nil
 	}
-	return workload.NewCluster(workload.Owner{App: p.app}, run.Cluster, spec, p.policy.Pods).MemoryFaults()
+	return p.workloadOf(run, spec).MemoryFaults()
 }
 
 // noteOutOfMemory keeps the last kill in status, since the pod that tells of it may soon be gone.

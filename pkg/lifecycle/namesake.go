@@ -20,8 +20,8 @@ func (p *pass) firstState() *v1beta1.RestorePoint {
 		return p.rewindPoint()
 	case p.spec.ResumeOnRecreate && left != nil:
 		return p.stateLeftBy(left)
-	case p.spec.SavepointPath != "":
-		return &v1beta1.RestorePoint{Path: p.spec.SavepointPath, Source: v1beta1.SourceSavepointPath}
+	case p.spec.FirstRestorePath() != "":
+		return &v1beta1.RestorePoint{Path: p.spec.FirstRestorePath(), Source: v1beta1.SourceSavepointPath}
 	}
 	return &v1beta1.RestorePoint{Source: v1beta1.SourceFirstDeploy}
 }
@@ -78,7 +78,7 @@ func (p *pass) mentionLeftRecord() {
 		if left.UpdatingPath != "" && p.status.Next.Rewind == nil {
 			p.warn("RestorePointExists", "The deleted application of this name had two versions, and the job goes on from the older. The newer has left %s, which spec.restoreFrom can name", left.UpdatingPath)
 		}
-	case left.Path == "" && (left.Final || left.CheckpointDirectory == ""), left.Path != "" && left.Path == p.spec.SavepointPath:
+	case left.Path == "" && (left.Final || left.CheckpointDirectory == ""), left.Path != "" && left.Path == p.spec.FirstRestorePath():
 	default:
 		p.warn("RestorePointExists", "A deleted application of this name has left state in %s, which is not used. spec.resumeOnRecreate or spec.restoreFrom would go on from it",
 			cmp.Or(left.Path, left.CheckpointDirectory))

@@ -143,6 +143,8 @@ type Pods struct {
 	Deployment Presence
 	Wanted     int32
 	Ready      int32
+	// Selector is the Deployment's.
+	Selector map[string]string
 	// Remaining names the pods that may have a process, terminating ones included.
 	Remaining []string
 	// DeletedAt is when the Deployment or a pod was last marked as deleted.

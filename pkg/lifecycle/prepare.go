@@ -134,6 +134,7 @@ func (p *pass) programOf(run *v1beta1.Run) flink.Program {
 	return flink.Program{
 		JarName: spec.JarName, Jar: flink.Jar{URI: spec.JarURI, SHA256: spec.JarSHA256}, Python: spec.Python,
 		EntryClass: spec.EntryClass, Arguments: arguments, Parallelism: spec.Parallelism, AllowNonRestoredState: spec.AllowNonRestoredState,
+		BorrowState: borrows(run),
 	}
 }
 

@@ -103,7 +103,7 @@ func dropProgress(status *v1beta1.FlinkApplicationStatus) *v1beta1.FlinkApplicat
 	for i := range status.Savepoints {
 		status.Savepoints[i].SizeBytes, status.Savepoints[i].Duration = 0, metav1.Duration{}
 	}
-	status.LastUpdateDowntime = nil
+	status.LastUpdateDowntime, status.Selector = nil, ""
 	status.Reason, status.ClusterStatus, status.JobStatus, status.VersionStatuses = "", v1beta1.FlinkClusterStatus{}, v1beta1.FlinkJobStatus{}, nil
 	for i := range status.Conditions {
 		status.Conditions[i].Reason, status.Conditions[i].Message = "", ""

@@ -17,6 +17,9 @@ func (p *pass) running() {
 	switch {
 	case run.Fence != nil:
 		p.wait(v1beta1.ReasonLookingForState, "Finding out how job %s ended", run.JobID)
+	case run.WrongState != "":
+		p.stall(v1beta1.ReasonWrongStateRestored, "%s, and name the state to go on from in spec.restoreFrom", explainWrongState(run))
+		return
 	case !cluster.reachable() && problem != nil:
 		p.trouble(problem.Reason, "%s", problem.Message)
 	case !cluster.reachable():

@@ -25,14 +25,14 @@ func refersTo(reference, directory string) bool {
 
 // needed reports whether a job, a rollback or the spec may yet use what is in a directory.
 func (p *pass) needed(directory string) bool {
-	references := []string{p.spec.SavepointPath}
+	references := []string{p.spec.FirstRestorePath()}
 	if rewind := p.spec.RestoreFrom; rewind != nil {
 		references = append(references, rewind.Path)
 	}
 	for _, run := range p.allRuns() {
 		references = append(references, run.CheckpointDirectory)
-		// With NO_CLAIM, a job's first checkpoint shares no file with its restore point.
-		if run.RestorePoint != nil && run.LastCheckpoint == nil {
+		// Unless it borrows, a job's first checkpoint shares no file with its restore point.
+		if run.RestorePoint != nil && (run.LastCheckpoint == nil || borrows(run) || run.WrongState != "") {
 			references = append(references, run.RestorePoint.Path)
 		}
 		if run.FinalState != nil {
@@ -52,7 +52,7 @@ func (p *pass) retain() {
 	for i := len(*history) - 1; i > 0; i-- {
 		savepoint := &(*history)[i]
 		var gone, busy bool
-		if p.surplus(i) && !p.needed(savepoint.Path) {
+		if p.surplus(i) && !p.needed(savepoint.Path) && !p.mayBeBorrowed(savepoint.TakenAt.Time) {
 			gone, busy = p.remove(run, savepoint.Path, &savepoint.Removal, flink.Dispose{Path: savepoint.Path})
 		} else if savepoint.Removal != nil {
 			gone = p.reprieve(run, savepoint)
@@ -71,7 +71,7 @@ func (p *pass) retain() {
 	}
 	for i := len(*old) - 1; i >= 0; i-- {
 		entry := &(*old)[i]
-		if p.needed(entry.Directory) {
+		if p.needed(entry.Directory) || p.mayBeBorrowed(time.Time{}) {
 			continue
 		}
 		switch gone, busy := p.remove(run, entry.Directory, &entry.Removal, flink.Clean{Directory: entry.Directory}); {
@@ -138,8 +138,9 @@ func (p *pass) reprieve(run *v1beta1.Run, savepoint *v1beta1.Savepoint) bool {
 
 // supersede notes the checkpoint directory of a run that leaves status.
 func (p *pass) supersede(run *v1beta1.Run) {
-	// A job of Lyft's operator may share files with others.
-	if !p.spec.Savepoints.CleanCheckpoints || run.Adopted != nil || path.Base(run.CheckpointDirectory) != run.JobID {
+	// Deleting a checkpoint deletes the files that it shares with others, unless it is the changelog backend's.
+	mayShare := run.Adopted != nil || (borrows(run) && !run.Changelog)
+	if !p.spec.Savepoints.CleanCheckpoints || mayShare || path.Base(run.CheckpointDirectory) != run.JobID {
 		return
 	}
 	old := &p.root().Savepointing.OldCheckpoints

@@ -65,8 +65,6 @@ func (p *pass) savepointDirectory(run *v1beta1.Run) string {
 	return p.spec.Savepoints.Directory
 }
 
-func (p *pass) native() bool { return p.spec.Savepoints.Format == v1beta1.FormatNative }
-
 // request returns the requests in force. Removing one is no new request, and nor is putting it back.
 func (p *pass) request() v1beta1.SavepointRequest {
 	answered := p.status.Savepointing.Answered
@@ -208,7 +206,7 @@ func (p *pass) resolveSavepoint() {
 }
 
 func (p *pass) savepointCall(run *v1beta1.Run, attempt *v1beta1.Stop) flink.Savepoint {
-	return flink.Savepoint{JobID: run.JobID, TriggerID: attempt.TriggerID, Directory: attempt.Directory, Native: p.native()}
+	return flink.Savepoint{JobID: run.JobID, TriggerID: attempt.TriggerID, Directory: attempt.Directory, Native: p.native(run)}
 }
 
 // searchSavepoint has a run's cluster look for a savepoint whose result Flink can no longer tell.

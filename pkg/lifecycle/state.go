@@ -68,6 +68,8 @@ func (p *pass) newestState(run *v1beta1.Run) *v1beta1.RestorePoint {
 		if run.FinalState, lack = stateAmong(run, found); run.FinalState == nil {
 			// Someone may put it back.
 			p.lookAgain(run, next.Cluster, key)
+		} else if found != nil && found.Damaged != "" {
+			p.warn("SnapshotDamaged", "%s is damaged, so job %s goes on from %s", found.Damaged, run.JobID, found.Path)
 		}
 	}
 	if run.FinalState != nil {
@@ -139,7 +141,10 @@ func (p *pass) look(run *v1beta1.Run, cluster, key string) (*flink.Checkpoint, b
 		return nil, p.wait(v1beta1.ReasonLookingForState, "Looking for the newest state of job %s", run.JobID)
 	case outcome.Err != nil:
 		p.lookAgain(run, cluster, key)
-		return nil, p.trouble(v1beta1.ReasonStateUnreadable, "Cluster %s cannot read the state of job %s: %s. Restore its access", cluster, run.JobID, outcome.Err)
+		p.trouble(v1beta1.ReasonStateUnreadable, "Cluster %s cannot read the state of job %s: %s. Restore its access, or the file that is named", cluster, run.JobID, outcome.Err)
+		// Storage has said the same several times, and the job is down meanwhile.
+		p.waiting.stalled = run.IsFenced() && isDenied(outcome.Err) && outcome.Attempts >= markAttempts
+		return nil, false
 	}
 	return outcome.Result.Newest, true
 }
@@ -156,6 +161,8 @@ func stateAmong(run *v1beta1.Run, found *flink.Checkpoint) (*v1beta1.RestorePoin
 	switch {
 	case found != nil && (seen == nil || found.ID >= seen.CheckpointID):
 		return restorePointOf(found), ""
+	case found != nil && found.Damaged != "":
+		return nil, fmt.Sprintf("Job %s completed checkpoint %d, but %s is damaged. To go back to %s, name that in spec.restoreFrom", run.JobID, seen.CheckpointID, found.Damaged, found.Path)
 	case run.Fence != nil && run.Fence.JobState == string(flink.Finished):
 		return nil, fmt.Sprintf("Job %s finished, and no savepoint of it was found", run.JobID)
 	case seen == nil && run.Adopted != nil && (run.Adopted.Savepoint != "" || run.Adopted.SavepointUnknown):

@@ -35,7 +35,7 @@ func (p *pass) stopJob(run *v1beta1.Run, retries int32) bool {
 
 	stop := handover.Stop
 	if run.Fence == nil && unheardOf(p.stopStatus(run, stop)) {
-		p.ask(run.Cluster, stopKey(stop), flink.Stop{JobID: run.JobID, TriggerID: stop.TriggerID, Directory: stop.Directory, Native: p.native()})
+		p.ask(run.Cluster, stopKey(stop), flink.Stop{JobID: run.JobID, TriggerID: stop.TriggerID, Directory: stop.Directory, Native: p.native(run)})
 	}
 	return p.waitPatiently(v1beta1.ReasonTakingSavepoint, "Stopping job %s with a savepoint", run.JobID)
 }

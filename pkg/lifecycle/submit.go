@@ -84,6 +84,7 @@ func (p *pass) recordSubmission(run *v1beta1.Run) {
 		run.InheritedNonces = p.usedNonces()
 	}
 	p.bind(run)
+	run.Submission.BorrowsState = run.RestorePoint.Path != "" && p.mustBorrow(run)
 	p.status.Handover.RetryAt = nil
 
 	if run.Revision == p.hash {

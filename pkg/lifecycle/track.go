@@ -66,6 +66,12 @@ func (p *pass) learn(run *v1beta1.Run) {
 	default:
 		run.Checkpointing = v1beta1.CheckpointingNotRetained
 	}
+	if config := view.CheckpointConfig; config != nil {
+		run.Changelog = config.Backend.Changelog
+	}
+	if run.LastCheckpoint == nil && run != p.status.Current && run.Adopted == nil && view.Checkpoints != nil {
+		run.WrongState = cmp.Or(run.WrongState, wrongState(run, view.Checkpoints))
+	}
 	if run.Adopted != nil && view.Checkpoints != nil {
 		p.learnOfAdopted(run, view)
 	}

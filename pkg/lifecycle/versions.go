@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
@@ -37,6 +39,10 @@ func (p *pass) reportVersions() {
 	}
 	described := shown.describeVersion(v1beta1.FlinkApplicationVersionStatus{ClusterStatus: status.ClusterStatus, JobStatus: status.JobStatus})
 	status.ClusterStatus, status.JobStatus = described.ClusterStatus, described.JobStatus
+
+	if status.Selector = ""; shown.shownRun() != nil {
+		status.Selector = labels.Set(p.cluster(shown.shownRun()).TaskManagers.Selector).String()
+	}
 
 	beside := p.older != nil && !p.tearingDown()
 	if beside {

@@ -114,6 +114,7 @@ func (c Cluster) Deployment(role Role) *appsv1.Deployment {
 	spareSlowStart(&pod.Spec.Containers[0])
 	c.addWritableCopies(&pod.Spec)
 	c.addLogConfig(pod)
+	addSettingsScript(pod)
 	return deployment
 }
 
@@ -135,7 +136,7 @@ func (c Cluster) container(role Role) corev1.Container {
 		Name:            string(role),
 		Image:           c.spec.Image,
 		ImagePullPolicy: c.spec.ImagePullPolicy,
-		Args:            append([]string{string(role)}, settings.arguments()...),
+		Args:            []string{string(role)},
 		Env:             slices.Concat(c.variables(role, settings), config.EnvConfig.Env),
 		EnvFrom:         config.EnvConfig.EnvFrom,
 		Resources:       *config.Resources,
@@ -181,6 +182,8 @@ func (c Cluster) variables(role Role, settings settings) []corev1.EnvVar {
 		{Name: "APP_NAME", Value: c.owner.App.Name},
 		{Name: "OPERATOR_FLINK_CONFIG", Value: settings.legacyProperties()},
 		{Name: "FLINK_PROPERTIES", Value: settings.properties()},
+		{Name: SettingsVariable, Value: settings.whole()},
+		{Name: "BASH_ENV", Value: scriptDir + "/" + scriptName},
 		fromPod("HOST_NAME", "metadata.name"),
 		fromPod("HOST_IP", "status.podIP"),
 		{Name: roleVariable, Value: string(role)},

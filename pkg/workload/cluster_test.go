@@ -50,7 +50,10 @@ func TestGoldenManifests(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			app := readApplication(t, name)
 			cluster := clusterOf(app, clusterID, options)
-			got, err := yaml.Marshal([]any{cluster.Deployment(JobManager), cluster.Deployment(TaskManager), cluster.Service(), cluster.StableService()})
+			jobManagers, taskManagers := cluster.Deployment(JobManager), cluster.Deployment(TaskManager)
+			// The script has tests of its own.
+			jobManagers.Spec.Template.Annotations[scriptAnnotation], taskManagers.Spec.Template.Annotations[scriptAnnotation] = "...", "..."
+			got, err := yaml.Marshal([]any{jobManagers, taskManagers, cluster.Service(), cluster.StableService()})
 			require.NoError(t, err)
 			path := "testdata/" + name + ".golden.yaml"
 			if *update {
@@ -86,7 +89,7 @@ func TestNamesLabelsAndVariablesAreLyfts(t *testing.T) {
 		pod := deployment.Spec.Template
 		assert.Subset(t, pod.Labels, map[string]string{"flink-app": "orders", "flink-deployment-type": want.word})
 		assert.Regexp(t, "^[a-z0-9]{8}$", pod.Labels["pod-deployment-selector"])
-		assert.Equal(t, map[string]string{"flink-app-hash": clusterID}, pod.Annotations)
+		assert.Equal(t, map[string]string{"flink-app-hash": clusterID, scriptAnnotation: settingsScript}, pod.Annotations)
 
 		assert.Equal(t, want.word, container.Name)
 		assert.Empty(t, container.Command)
@@ -100,7 +103,7 @@ func TestNamesLabelsAndVariablesAreLyfts(t *testing.T) {
 		}
 		assert.Equal(t, want.ports, ports)
 		assert.Equal(t, []string{"AWS_METADATA_SERVICE_TIMEOUT", "AWS_METADATA_SERVICE_NUM_ATTEMPTS", "APP_NAME",
-			"OPERATOR_FLINK_CONFIG", "FLINK_PROPERTIES", "HOST_NAME", "HOST_IP", "FLINK_DEPLOYMENT_TYPE"}, variables)
+			"OPERATOR_FLINK_CONFIG", "FLINK_PROPERTIES", "OPERATOR_FLINK_SETTINGS", "BASH_ENV", "HOST_NAME", "HOST_IP", "FLINK_DEPLOYMENT_TYPE"}, variables)
 	}
 }
 

@@ -27,10 +27,8 @@ func (c Cluster) addWritableCopies(pod *corev1.PodSpec) {
 	if security := flink.SecurityContext; security == nil || security.ReadOnlyRootFilesystem == nil || !*security.ReadOnlyRootFilesystem {
 		return
 	}
-	wanted := []string{"/tmp", confDir, flinkHome + "/log"}
-	if slices.ContainsFunc(flink.Env, func(variable corev1.EnvVar) bool { return variable.Name == "ENABLE_BUILT_IN_PLUGINS" }) {
-		wanted = append(wanted, flinkHome+"/plugins")
-	}
+	// The image, or a Secret, may be what asks the entry point for plugins.
+	wanted := []string{"/tmp", confDir, flinkHome + "/log", flinkHome + "/plugins"}
 	if upload := c.spec.FlinkConfig.Settings()["web.upload.dir"]; path.IsAbs(upload) && !strings.Contains(upload, "$") {
 		wanted = append(wanted, path.Join(upload, "flink-web-upload"))
 	}
@@ -64,10 +62,14 @@ func (c Cluster) addLogConfig(pod *corev1.PodTemplateSpec) {
 	}
 	flink, files := &pod.Spec.Containers[0], &corev1.DownwardAPIVolumeSource{}
 	for i, name := range slices.Sorted(maps.Keys(c.spec.LogConfig)) {
-		key := fmt.Sprint("flink.k8s.io/log-config-", i)
-		pod.Annotations[key] = c.spec.LogConfig[name]
-		files.Items = append(files.Items, corev1.DownwardAPIVolumeFile{Path: name, FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + key + "']"}})
+		files.Items = append(files.Items, annotationFile(pod, fmt.Sprint("flink.k8s.io/log-config-", i), name, c.spec.LogConfig[name]))
 		flink.VolumeMounts = append(flink.VolumeMounts, corev1.VolumeMount{Name: logConfigVolume, MountPath: confDir + "/" + name, SubPath: name, ReadOnly: true})
 	}
 	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: logConfigVolume, VolumeSource: corev1.VolumeSource{DownwardAPI: files}})
+}
+
+// annotationFile puts a text into an annotation of the pod, and returns the file that shows it.
+func annotationFile(pod *corev1.PodTemplateSpec, key, name, text string) corev1.DownwardAPIVolumeFile {
+	pod.Annotations[key] = text
+	return corev1.DownwardAPIVolumeFile{Path: name, FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + key + "']"}}
 }

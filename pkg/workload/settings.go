@@ -7,19 +7,14 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"sync"
-
-	corev1 "k8s.io/api/core/v1"
+	"strings"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
 
 // settings is Flink's configuration for one role.
-type settings struct {
-	values map[string]string
-	// isVariable reports whether Kubernetes may find a variable of this name for the container.
-	isVariable func(name string) bool
-}
+type settings struct{ values map[string]string }
 
 const jobMemoryKey = "jobstore.expiration-time"
 
@@ -43,6 +38,8 @@ func (c Cluster) settings(role Role) settings {
 		delete(values, jobMemoryKey)
 	}
 	maps.Copy(values, c.spec.FlinkConfig.Settings())
+	// The operator chooses each job's state. Flink would fall back on these whenever that is to be none.
+	maps.DeleteFunc(values, func(key, _ string) bool { return slices.Contains(v1beta1.RestorePathKeys, key) && !c.spec.IsSession() })
 	if ha := c.spec.HighAvailability; ha != nil {
 		values["high-availability"] = "kubernetes"
 		values["high-availability.storageDir"] = ha.StorageDir
@@ -61,13 +58,7 @@ func (c Cluster) settings(role Role) settings {
 	if role == TaskManager {
 		values["taskmanager.host"] = "$HOST_IP"
 	}
-
-	variables := sync.OnceValues(func() ([]corev1.Volume, corev1.Container) { return written(c.spec, role) })
-	return settings{values: values, isVariable: func(name string) bool {
-		_, flink := variables()
-		return len(flink.EnvFrom) > 0 || slices.Contains([]string{"APP_NAME", "HOST_NAME", "HOST_IP", roleVariable}, name) ||
-			slices.ContainsFunc(flink.Env, func(variable corev1.EnvVar) bool { return variable.Name == name })
-	}}
+	return settings{values}
 }
 
 // ownSettings follow from fields of the spec, which has its defaults.
@@ -77,6 +68,7 @@ func ownSettings(spec *v1beta1.FlinkApplicationSpec) map[string]string {
 		"taskmanager.numberOfTaskSlots":       strconv.Itoa(int(*spec.TaskManagerConfig.TaskSlots)),
 		"jobmanager.rpc.port":                 port(spec.RPCPort),
 		"jobmanager.web.port":                 port(spec.UIPort),
+		"rest.bind-port":                      port(spec.UIPort),
 		"rest.port":                           port(spec.UIPort),
 		"query.server.port":                   port(spec.QueryPort),
 		"blob.server.port":                    port(spec.BlobPort),
@@ -106,6 +98,7 @@ func (c Cluster) Overridden() []string {
 	written, effective := c.spec.FlinkConfig.Settings(), c.settings(TaskManager).values
 	for _, key := range slices.Sorted(maps.Keys(written)) {
 		switch value, kept := effective[key]; {
+		case slices.Contains(v1beta1.RestorePathKeys, key):
 		case !kept:
 			overridden = append(overridden, key+": (left out)")
 		case value != written[key]:
@@ -113,4 +106,24 @@ func (c Cluster) Overridden() []string {
 		}
 	}
 	return overridden
+}
+
+// unreportedKeys are those that a JobManager, or settings.bash, replaces by what it has found at its start.
+var unreportedKeys = []string{
+	"jobmanager.rpc.address", "jobmanager.rpc.port", "rest.port", "rest.bind-port", "web.tmpdir", "web.upload.dir", "jobmanager.web.upload.dir",
+}
+
+// LostSettings returns the keys that a JobManager of the cluster should report as they were given, and does not.
+func (c Cluster) LostSettings(reported flink.Fingerprint) (lost []string) {
+	for key, value := range c.settings(JobManager).values {
+		switch {
+		case slices.Contains(unreportedKeys, key), v1beta1.IsJVMOptionsKey(key), reported.Holds(key, value):
+		// Only the pod knows a variable, and the start script restates sizes in bytes.
+		case (strings.Contains(value, "$") || strings.HasPrefix(key, "jobmanager.memory.")) && reported.HasKey(key):
+		default:
+			lost = append(lost, key)
+		}
+	}
+	slices.Sort(lost)
+	return lost
 }

@@ -115,24 +115,16 @@ func spareSlowStart(flink *corev1.Container) {
 	}
 }
 
-// written returns the volumes, and Flink's mounts and variables, that a spec's own fields and templates give a role.
-func written(spec *v1beta1.FlinkApplicationSpec, role Role) (volumes []corev1.Volume, flink corev1.Container) {
-	env := roleConfig(spec, role).EnvConfig
-	volumes, flink = spec.Volumes, corev1.Container{VolumeMounts: spec.VolumeMounts, Env: env.Env, EnvFrom: env.EnvFrom}
-	for _, template := range spec.PodTemplates(string(role)) {
+// Mounts returns where the JobManager, which is the one to look for state, mounts which of the spec's volumes.
+func Mounts(spec *v1beta1.FlinkApplicationSpec) ([]corev1.VolumeMount, []corev1.Volume) {
+	mounts, volumes := spec.VolumeMounts, spec.Volumes
+	for _, template := range spec.PodTemplates(string(JobManager)) {
 		volumes = mergeBy(volumes, template.Spec.Volumes, volumeName, replace)
 		for _, container := range template.Spec.Containers {
 			if container.Name == v1beta1.FlinkContainer {
-				flink.VolumeMounts = mergeBy(flink.VolumeMounts, container.VolumeMounts, mountPath, replace)
-				flink.Env, flink.EnvFrom = slices.Concat(flink.Env, container.Env), slices.Concat(flink.EnvFrom, container.EnvFrom)
+				mounts = mergeBy(mounts, container.VolumeMounts, mountPath, replace)
 			}
 		}
 	}
-	return volumes, flink
-}
-
-// Mounts returns where the JobManager, which is the one to look for state, mounts which of the spec's volumes.
-func Mounts(spec *v1beta1.FlinkApplicationSpec) ([]corev1.VolumeMount, []corev1.Volume) {
-	volumes, flink := written(spec, JobManager)
-	return flink.VolumeMounts, volumes
+	return mounts, volumes
 }

@@ -110,23 +110,22 @@ volumeMounts: [{name: scratch, mountPath: /tmp}]
 podTemplate:
   spec:
     initContainers: [{name: own, image: a}]
-    containers: [{name: flink, securityContext: {readOnlyRootFilesystem: true}, env: [{name: ENABLE_BUILT_IN_PLUGINS, value: a.jar}]}]
+    containers: [{name: flink, securityContext: {readOnlyRootFilesystem: true}}]
 `).Deployment(JobManager).Spec.Template.Spec
 	require.Equal(t, []string{writableVolume, "own"}, namesOf(pod.InitContainers))
 	assert.Equal(t, []string{"/opt/flink/conf", "/opt/flink/log", "/opt/flink/plugins", "/opt/a b/flink-web-upload"}, pod.InitContainers[0].Args)
 	assert.Equal(t, pod.Containers[0].SecurityContext, pod.InitContainers[0].SecurityContext)
-	assert.Len(t, pod.Containers[0].VolumeMounts, 5)
+	assert.Len(t, pod.Containers[0].VolumeMounts, 6)
 }
 
-func TestSettingsAndAdviceKnowTheTemplates(t *testing.T) {
+func TestAdviceKnowsTheTemplates(t *testing.T) {
 	cluster := clusterWith(t, `
-flinkConfig: {a: "x $TOKEN", state.checkpoints.dir: "file:///state"}
+flinkConfig: {state.checkpoints.dir: "file:///state"}
 podTemplate:
   spec:
     volumes: [{name: state, nfs: {server: s, path: /}}]
-    containers: [{name: flink, volumeMounts: [{name: state, mountPath: /state}], env: [{name: TOKEN, valueFrom: {secretKeyRef: {name: s, key: k}}}]}]
+    containers: [{name: flink, volumeMounts: [{name: state, mountPath: /state}]}]
 `)
-	assert.Contains(t, containerOf(cluster, TaskManager).Args, "a=x $(TOKEN)")
 	assert.Empty(t, cluster.Advice())
 }
 

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	_ "embed" // for the script
 	"maps"
 	"regexp"
 	"slices"
@@ -12,16 +13,27 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
-// Settings reach Flink through the image's own entry point, in three ways:
-//
-//   - FLINK_PROPERTIES carries what it can. The official entry point strips white space from it,
-//     and loses settings or crashes when one key is a prefix of another.
-//   - `-D key=value` arguments repeat what that would spoil, and win over it.
-//   - FLINK_ENV_JAVA_OPTS_JM and _TM carry JVM options, which the start scripts do not take from arguments.
+// Settings reach Flink through settings.bash, which bash runs before Flink's start script and after the image's own entry point.
+// Lyft's two variables are set as well, since custom entry points read them. JVM options go in FLINK_ENV_JAVA_OPTS_JM and _TM,
+// since in the file they would replace the image's --add-opens list.
+
+//go:embed settings.bash
+var settingsScript string
+
+const (
+	// SettingsVariable holds a line of `key: value` for each setting.
+	SettingsVariable = "OPERATOR_FLINK_SETTINGS"
+	// ScriptVolume holds settings.bash.
+	ScriptVolume = "flinkoperator-settings"
+
+	scriptDir        = "/etc/flinkoperator"
+	scriptName       = "settings.bash"
+	scriptAnnotation = "flink.k8s.io/settings-script"
+	// newlineInValue stands for a line break within a line of SettingsVariable.
+	newlineInValue = "\x1e"
+)
 
 var (
-	// The official entry point strips white space; older ones append to a file in which # starts a comment.
-	fragileValue = regexp.MustCompile(`^$|[\s#'"\\]|\$\$[A-Za-z_{]`)
 	// `$NAME` and `${NAME}` are variables, `$$NAME` is the text `$NAME`, and any other dollar sign is text.
 	dollarUse = regexp.MustCompile(`\$\$([A-Za-z_{])|\$([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)\}|\$`)
 	// Kubernetes reads `$(` and `$$` in a variable's value.
@@ -31,8 +43,6 @@ var (
 
 // typeKeys are old names of `<key>.type`, which Flink's own option groups lie under.
 var typeKeys = []string{"high-availability", "restart-strategy", "state.backend"}
-
-func (s settings) keys() []string { return slices.Sorted(maps.Keys(s.values)) }
 
 // prefixes returns the keys that other keys, of the spec or of the image, may lie under.
 func (s settings) prefixes() map[string]bool {
@@ -50,27 +60,42 @@ func (s settings) prefixes() map[string]bool {
 	return prefixes
 }
 
-// properties is the value of FLINK_PROPERTIES.
-func (s settings) properties() string {
-	safe, prefixes := maps.Clone(s.values), s.prefixes()
+// forFile returns the settings under names that Flink prefers to those in the image's file, and without JVM options.
+func (s settings) forFile() map[string]string {
+	values := maps.Clone(s.values)
 	for _, key := range typeKeys {
-		// A custom entry point may drop the arguments, so the newer name goes here too.
-		if value := cmp.Or(safe[key+".type"], safe[key]); value != "" {
-			safe[key+".type"] = value
+		if value := cmp.Or(values[key+".type"], values[key]); value != "" {
+			values[key+".type"] = value
 		}
 	}
-	// In the file, env.java.opts.all would replace the image's --add-opens list.
-	maps.DeleteFunc(safe, func(key, _ string) bool { return prefixes[key] || v1beta1.IsJVMOptionsKey(key) })
-	return lines(safe)
+	maps.DeleteFunc(values, func(key, _ string) bool { return v1beta1.IsJVMOptionsKey(key) })
+	return values
+}
+
+// whole is the value of SettingsVariable.
+func (s settings) whole() string {
+	values := s.forFile()
+	for key, value := range values {
+		values[key] = strings.ReplaceAll(value, "\n", newlineInValue)
+	}
+	return lines(values, "\n")
+}
+
+// properties is the value of FLINK_PROPERTIES. The official entry point can crash on a key that is a prefix of another.
+func (s settings) properties() string {
+	values, prefixes := s.forFile(), s.prefixes()
+	maps.DeleteFunc(values, func(key, _ string) bool { return prefixes[key] })
+	return lines(values, "\r\n")
 }
 
 // legacyProperties is the value of OPERATOR_FLINK_CONFIG, which older images append to a flat file as it is.
-func (s settings) legacyProperties() string { return lines(s.values) }
+func (s settings) legacyProperties() string { return lines(s.values, "\r\n") }
 
-func lines(values map[string]string) string {
+// lines leaves out a value that holds one of its reader's line breaks.
+func lines(values map[string]string, breaks string) string {
 	var text strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		if value := values[key]; !strings.ContainsAny(value, "\r\n") {
+		if value := values[key]; !strings.ContainsAny(value, breaks) {
 			text.WriteString(key + ": " + value + "\n")
 		}
 	}
@@ -84,43 +109,12 @@ func literalToKubernetes(text string) string {
 	return kubernetesSyntax.ReplaceAllStringFunc(text, func(dollars string) string { return strings.ReplaceAll(dollars, "$", "$$") })
 }
 
-// arguments follow the role. `-D` and its setting are two words, since jobmanager.sh takes anything else for a host name.
-func (s settings) arguments() []string {
-	var arguments []string
-	prefixes := s.prefixes()
-	for _, key := range s.keys() {
-		value := s.values[key]
-		// The scripts split arguments again to size the JVM, and would read `2 gb` as two bytes.
-		if isMemoryKey(key) {
-			continue
-		}
-		if prefixes[key] || v1beta1.IsJVMOptionsKey(key) || fragileValue.MatchString(value) {
-			arguments = append(arguments, "-D", strings.ReplaceAll(key, "$", "$$")+"="+rewriteDollars(value, "$$", s.kubernetesReference))
-		}
-	}
-	return arguments
-}
-
-func isMemoryKey(key string) bool {
-	return strings.HasPrefix(key, "jobmanager.memory.") || strings.HasPrefix(key, "taskmanager.memory.")
-}
-
-func (s settings) kubernetesReference(name, written string) string {
-	if s.isVariable(name) {
-		return "$(" + name + ")"
-	}
-	return "$" + written
-}
-
-// rewriteDollars spells text's dollar signs and variables for another reader.
-func rewriteDollars(text, dollar string, variable func(name, written string) string) string {
-	return dollarUse.ReplaceAllStringFunc(text, func(use string) string {
-		parts := dollarUse.FindStringSubmatch(use)
-		if name := parts[2] + parts[3]; name != "" {
-			return variable(name, use)
-		}
-		return dollar + parts[1]
-	})
+// addSettingsScript carries the script in the pod's own annotations, which spares each cluster an object.
+func addSettingsScript(pod *corev1.PodTemplateSpec) {
+	flink := &pod.Spec.Containers[0]
+	flink.VolumeMounts = append(flink.VolumeMounts, corev1.VolumeMount{Name: ScriptVolume, MountPath: scriptDir, ReadOnly: true})
+	files := &corev1.DownwardAPIVolumeSource{Items: []corev1.DownwardAPIVolumeFile{annotationFile(pod, scriptAnnotation, scriptName, settingsScript)}}
+	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: ScriptVolume, VolumeSource: corev1.VolumeSource{DownwardAPI: files}})
 }
 
 // jvmOptions returns the variable that adds the spec's JVM options to the image's own.
@@ -145,7 +139,11 @@ func literalToShell(option string) string {
 	end := 0
 	for _, at := range dollarUse.FindAllStringIndex(option, -1) {
 		escaped.WriteString(quote(option[end:at[0]]))
-		escaped.WriteString(rewriteDollars(option[at[0]:at[1]], `\$`, func(name, _ string) string { return "${" + name + "}" }))
+		if parts := dollarUse.FindStringSubmatch(option[at[0]:at[1]]); parts[2]+parts[3] != "" {
+			escaped.WriteString("${" + parts[2] + parts[3] + "}")
+		} else {
+			escaped.WriteString(`\$` + parts[1])
+		}
 		end = at[1]
 	}
 	return escaped.String() + quote(option[end:])

@@ -29,50 +29,14 @@ func propertiesOf(container corev1.Container, variable string) map[string]string
 	return properties
 }
 
-func TestWhatTheEntryPointWouldSpoilIsAlsoAnArgument(t *testing.T) {
-	for _, test := range []struct {
-		config string
-		// The texts are as Kubernetes gets them, which reads $$ as $.
-		argument   string
-		properties map[string]string
-		withheld   string
-	}{
-		{config: "a: 1, b: true, c: 'file:///x?y=z'", properties: map[string]string{"a": "1", "b": "true", "c": "file:///x?y=z"}},
-		{config: "a: two words", argument: "a=two words", properties: map[string]string{"a": "two words"}},
-		{config: "a: 'x#y'", argument: "a=x#y"},
-		{config: `a: 'say "it''s"'`, argument: `a=say "it's"`},
-		{config: "a: ''", argument: "a="},
-		{config: `a: "one\nb: two"`, argument: "a=one\nb: two", withheld: "b"},
-		{config: "a: x, a.b: z", argument: "a=x", properties: map[string]string{"a.b": "z"}, withheld: "a"},
-		{config: "state.backend: rocksdb", argument: "state.backend=rocksdb", properties: map[string]string{"state.backend.type": "rocksdb"}, withheld: "state.backend"},
-		{config: "restart-strategy: none, restart-strategy.type: fixed-delay", argument: "restart-strategy=none", properties: map[string]string{"restart-strategy.type": "fixed-delay"}},
-		{config: "env.java.opts.all: -Dx=1", argument: "env.java.opts.all=-Dx=1", withheld: "env.java.opts.all"},
-		{config: "taskmanager.memory.managed.size: 1 gb", properties: map[string]string{"taskmanager.memory.managed.size": "1 gb"}},
-		{config: "a: $HOST_IP", properties: map[string]string{"a": "$HOST_IP"}},
-		{config: "a: 'on ${HOST_IP} for $UNKNOWN'", argument: "a=on $(HOST_IP) for $$UNKNOWN"},
-		{config: "a: $$HOST_IP", argument: "a=$$HOST_IP"},
-		{config: "a: $(APP_NAME) costs 5$", argument: "a=$$(APP_NAME) costs 5$$", properties: map[string]string{"a": "$$(APP_NAME) costs 5$"}},
-	} {
-		for _, role := range []Role{JobManager, TaskManager} {
-			container := containerOf(clusterWith(t, "flinkConfig: {"+test.config+"}"), role)
-			want := []string{string(role)}
-			if test.argument != "" {
-				want = append(want, "-D", test.argument)
-			}
-			assert.Equal(t, want, container.Args, test.config)
-			properties := propertiesOf(container, "FLINK_PROPERTIES")
-			assert.Subset(t, properties, test.properties, test.config)
-			assert.NotContains(t, properties, test.withheld, test.config)
-		}
+func TestTheOfficialEntryPointGetsNoKeyThatIsAPrefix(t *testing.T) {
+	container := containerOf(clusterWith(t, "flinkConfig: {a: x, a.b: z, state.backend: rocksdb, env.java.opts.all: -Dx=1}"), JobManager)
+	properties := propertiesOf(container, "FLINK_PROPERTIES")
+	assert.Subset(t, properties, map[string]string{"a.b": "z", "state.backend.type": "rocksdb"})
+	for _, key := range []string{"a", "state.backend", "env.java.opts.all"} {
+		assert.NotContains(t, properties, key)
 	}
-}
-
-func TestArgumentsSeeTheVariablesOfTheirOwnRole(t *testing.T) {
-	for _, env := range []string{"env: [{name: KEY, value: v}]", "envFrom: [{secretRef: {name: keys}}]"} {
-		cluster := clusterWith(t, "{flinkConfig: {a: Bearer $KEY}, taskManagerConfig: {envConfig: {"+env+"}}}")
-		assert.Contains(t, containerOf(cluster, TaskManager).Args, "a=Bearer $(KEY)", env)
-		assert.Contains(t, containerOf(cluster, JobManager).Args, "a=Bearer $$KEY", env)
-	}
+	assert.Equal(t, []string{"jobmanager"}, container.Args)
 }
 
 func TestOlderImagesGetTheKeysAsWritten(t *testing.T) {

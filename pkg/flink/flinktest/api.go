@@ -85,6 +85,7 @@ func (m *JobManager) Settings(ctx context.Context) (flink.Settings, error) {
 	return flink.Settings{
 		Process: m.process, CheckpointDirectory: config.CheckpointDirectory, SavepointDirectory: config.SavepointDirectory,
 		HighAvailability: config.HighAvailability, HeartbeatTimeout: config.HeartbeatTimeout, CacheDuration: cacheDuration,
+		Backend: m.cluster.reported.Backend, Fingerprint: m.cluster.reported.Fingerprint,
 	}, nil
 }
 
@@ -141,7 +142,9 @@ func (m *JobManager) CheckpointConfig(ctx context.Context, jobID string) (flink.
 		return flink.CheckpointConfig{}, err
 	}
 	interval := job.program.checkpointInterval
-	return flink.CheckpointConfig{Periodic: interval > 0, Retained: job.program.retention == RetainOnCancellation, Interval: interval}, nil
+	return flink.CheckpointConfig{
+		Periodic: interval > 0, Retained: job.program.retention == RetainOnCancellation, Interval: interval, Backend: m.cluster.reported.Backend,
+	}, nil
 }
 
 // Failures implements flink.API.

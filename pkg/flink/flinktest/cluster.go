@@ -3,7 +3,12 @@ package flinktest
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
 
 // Config is a cluster's configuration. Zero values stand for Flink's defaults.
@@ -17,8 +22,26 @@ type Config struct {
 	Retention           Retention
 	HighAvailability    bool
 	HeartbeatTimeout    time.Duration
+	// Settings are the rest of what the JobManager reports. Of those, only the state backend has an effect.
+	Settings map[string]string
 	// StartDelay is the time from getting slots to the first record. The default is half a second.
 	StartDelay time.Duration
+}
+
+// SettingsOf returns the settings that an operator has given to a pod.
+func SettingsOf(pod *corev1.PodSpec) map[string]string {
+	settings := map[string]string{}
+	for _, variable := range pod.Containers[0].Env {
+		if variable.Name != "FLINK_PROPERTIES" && variable.Name != "OPERATOR_FLINK_SETTINGS" {
+			continue
+		}
+		for line := range strings.SplitSeq(variable.Value, "\n") {
+			if key, value, found := strings.Cut(line, ": "); found {
+				settings[key] = value
+			}
+		}
+	}
+	return settings
 }
 
 // Retention is a value of execution.checkpointing.externalized-checkpoint-retention.
@@ -64,6 +87,8 @@ type Cluster struct {
 	config Config
 	faults Faults
 	volume *volume
+	// reported is what follows from config.Settings.
+	reported flink.Settings
 
 	// These hold the live processes.
 	jobManagers  []*JobManager
@@ -80,7 +105,7 @@ func (w *World) NewCluster(config Config) *Cluster {
 	if w.volumes[config.Volume] == nil {
 		w.volumes[config.Volume] = &volume{markers: map[string]bool{}}
 	}
-	return &Cluster{world: w, config: config, volume: w.volumes[config.Volume]}
+	return &Cluster{world: w, config: config, volume: w.volumes[config.Volume], reported: flink.ReadSettings(config.Settings)}
 }
 
 // Config returns the configuration, with its defaults filled in.

@@ -38,6 +38,9 @@ func (j *Job) commit(path string, savepoint bool) *Snapshot {
 	j.lastID++
 	j.checkpoints.Completed++
 	j.committed = &Snapshot{Checkpoint: flink.Checkpoint{ID: j.lastID, Path: path, At: j.world.now, Savepoint: savepoint, Size: snapshotSize}, Job: j, Records: j.Records()}
+	if j.Program.BorrowState && j.Restored != nil && !savepoint {
+		j.committed.Borrowed = j.Restored
+	}
 	if path != "" {
 		j.Cluster.volume.snapshots = append(j.Cluster.volume.snapshots, j.committed)
 	}
@@ -59,6 +62,9 @@ func (j *Job) takeCheckpoint(next func()) {
 		}
 		if path := j.nextCheckpointPath(); cause == "" && path != "" {
 			cause = j.Cluster.inaccessible(path)
+		}
+		if j.Restored != nil && j.checkpoint == nil && j.Cluster.reported.Backend.Changelog && !j.Program.BorrowState {
+			cause = "IllegalStateException: Configured state backend does not support enforcing a full snapshot."
 		}
 		if cause != "" {
 			j.checkpoints.Failed++

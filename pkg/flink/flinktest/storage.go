@@ -15,6 +15,8 @@ type Snapshot struct {
 	Job *Job
 	// Records is the state: the count that the job had reached.
 	Records int64
+	// Borrowed is the snapshot whose files it refers to, or nil.
+	Borrowed *Snapshot
 }
 
 type volume struct {
@@ -24,7 +26,7 @@ type volume struct {
 
 var (
 	fileScheme   = regexp.MustCompile(`^(/|file:|hdfs:)`)
-	objectScheme = regexp.MustCompile(`^(objects|s3|s3a|s3p|gs):`)
+	objectScheme = regexp.MustCompile(`^(s3|s3a|s3p|gs):`)
 	// searched matches the paths below a directory in which the probe looks.
 	searched = regexp.MustCompile(`^(/(chk-\d+|attempt-\d+|savepoint-[^/]*))*$`)
 )

@@ -145,6 +145,9 @@ func askDetails(ctx context.Context, api flink.API, watch flink.Watch, before *f
 	if watch.Pace != flink.AtRest || view.Failures == nil || before == nil || *before != *job || restored || !job.AllTasksRun() {
 		if failures, err := api.Failures(ctx, job.ID); err == nil {
 			view.Failures = &failures
+		} else if troubled := job.State == flink.Restarting || job.State == flink.Failed; troubled && (view.Failures == nil || view.Failures.Count == 0) {
+			// The job has failed, whether or not Flink can say why.
+			view.Failures = &flink.Failures{Count: 1, Cause: flink.Shorten("the cause cannot be read from Flink (" + err.Error() + "); see the JobManager's log")}
 		}
 	}
 }

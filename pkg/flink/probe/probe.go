@@ -37,6 +37,7 @@ type Answer struct {
 	Modified  int64
 	Savepoint bool
 	Size      int64
+	Damaged   string
 
 	Marked bool
 
@@ -65,7 +66,7 @@ func Decode(text string) (Answer, bool) {
 	size, _ := strconv.ParseInt(fields.Get("size"), 10, 64)
 	return Answer{
 		Failure: fields.Get("failure"),
-		Path:    fields.Get("path"), ID: id, Modified: modified, Size: size, Savepoint: fields.Get("savepoint") == "true",
+		Path:    fields.Get("path"), ID: id, Modified: modified, Size: size, Savepoint: fields.Get("savepoint") == "true", Damaged: fields.Get("damaged"),
 		Marked: fields.Get("marked") == "true", JobID: fields.Get("job"),
 		Broken: fields.Get("broken"), Misfit: fields.Get("misfit"), Inconclusive: fields.Get("inconclusive"),
 	}, true

@@ -79,7 +79,9 @@ func (c *Client) Checkpoints(ctx context.Context, jobID string) (flink.Checkpoin
 func (c *Client) CheckpointConfig(ctx context.Context, jobID string) (flink.CheckpointConfig, error) {
 	var reply struct {
 		Interval        int64
-		Pause           int64 `json:"min_pause"`
+		Pause           int64  `json:"min_pause"`
+		Backend         string `json:"state_backend"`
+		Changelog       bool   `json:"state_changelog_enabled"`
 		Externalization struct {
 			Enabled              bool
 			DeleteOnCancellation bool `json:"delete_on_cancellation"`
@@ -91,6 +93,7 @@ func (c *Client) CheckpointConfig(ctx context.Context, jobID string) (flink.Chec
 	config := flink.CheckpointConfig{
 		Periodic: reply.Interval > 0 && reply.Interval != math.MaxInt64,
 		Retained: reply.Externalization.Enabled && !reply.Externalization.DeleteOnCancellation,
+		Backend:  flink.BackendOf(reply.Backend, reply.Changelog),
 	}
 	if config.Periodic {
 		config.Interval = millis(max(reply.Interval, reply.Pause))

@@ -21,7 +21,9 @@ import (
 
 const (
 	maxReplyBytes = 2 << 20
-	quickTimeout  = 10 * time.Second
+	// maxStreamBytes is for a reply that is never held whole.
+	maxStreamBytes = 256 << 20
+	quickTimeout   = 10 * time.Second
 	// slowTimeout is for calls that run a main() or list storage.
 	slowTimeout = 5 * time.Minute
 )
@@ -40,6 +42,9 @@ func New(transport http.RoundTripper, base string) *Client {
 	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Client{http: &http.Client{Transport: transport, CheckRedirect: noRedirect}, base: base}
 }
+
+// streamed is a reply that takes what it needs as the bytes go by.
+type streamed interface{ readFrom(io.Reader) error }
 
 // refusal keeps Flink's whole text, which only this package reads.
 type refusal struct {
@@ -96,6 +101,12 @@ func (c *Client) send(ctx context.Context, timeout time.Duration, method, path, 
 	}
 	defer func() { _ = response.Body.Close() }()
 
+	if stream, ok := reply.(streamed); ok && response.StatusCode/100 == 2 {
+		if err := stream.readFrom(io.LimitReader(response.Body, maxStreamBytes)); err != nil {
+			return fmt.Errorf("decoding the reply: %s", flink.Shorten(err.Error()))
+		}
+		return nil
+	}
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
 	switch {
 	case err != nil:

@@ -21,7 +21,9 @@ func (c *Client) Newest(ctx context.Context, directories []string) (*flink.Check
 	if err != nil || answer.Path == "" {
 		return nil, err
 	}
-	return &flink.Checkpoint{ID: answer.ID, Path: answer.Path, At: fromMillis(answer.Modified), Savepoint: answer.Savepoint, Size: answer.Size}, checkPaths(answer.Path)
+	return &flink.Checkpoint{
+		ID: answer.ID, Path: answer.Path, At: fromMillis(answer.Modified), Savepoint: answer.Savepoint, Size: answer.Size, Damaged: flink.Shorten(answer.Damaged),
+	}, checkPaths(answer.Path)
 }
 
 // Erase implements flink.API.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strconv"
 
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
@@ -35,43 +34,6 @@ func (c *Client) Jobs(ctx context.Context) ([]flink.Job, error) {
 		}
 	}
 	return jobs, nil
-}
-
-// Failures implements flink.API.
-func (c *Client) Failures(ctx context.Context, jobID string) (flink.Failures, error) {
-	var reply struct {
-		ExceptionHistory struct {
-			Entries []struct {
-				Stacktrace string
-				Timestamp  int64
-			}
-		}
-	}
-	if err := c.get(ctx, jobPath(jobID)+"/exceptions?maxExceptions="+strconv.Itoa(flink.MaxFailures), &reply); err != nil {
-		return flink.Failures{}, err
-	}
-	entries := reply.ExceptionHistory.Entries
-	if len(entries) == 0 {
-		return c.finalFailure(ctx, jobID)
-	}
-	return flink.Failures{Count: len(entries), At: fromMillis(entries[0].Timestamp), Cause: flink.RootCause(entries[0].Stacktrace)}, nil
-}
-
-// finalFailure finds the cause that the adaptive scheduler leaves out of the history.
-func (c *Client) finalFailure(ctx context.Context, jobID string) (flink.Failures, error) {
-	var reply struct {
-		Result struct {
-			Failure *failureCause `json:"failure-cause"`
-		} `json:"job-execution-result"`
-	}
-	if err := c.get(ctx, jobPath(jobID)+"/execution-result", &reply); err != nil || reply.Result.Failure == nil {
-		return flink.Failures{}, err
-	}
-	return flink.Failures{Count: 1, Cause: flink.RootCause(reply.Result.Failure.StackTrace)}, nil
-}
-
-type failureCause struct {
-	StackTrace string `json:"stack-trace"`
 }
 
 // Cancel implements flink.API.

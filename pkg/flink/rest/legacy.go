@@ -3,8 +3,9 @@ package rest
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"sync/atomic"
+
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
 
 // legacy is for an adopted job on Flink older than 1.15, which refuses a trigger id and a restore mode, and makes up trigger ids of its own.
@@ -16,11 +17,7 @@ type legacy struct {
 
 type legacyTrigger struct{ ours, flinks string }
 
-func (l *legacy) note(version string) {
-	var major, minor int
-	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
-	l.applies.Store(err == nil && major == 1 && minor < 15)
-}
+func (l *legacy) note(version string) { l.applies.Store(flink.OlderThan(version, "1.15")) }
 
 func (l *legacy) triggerID(ours string) string {
 	if last := l.trigger.Load(); last != nil && last.ours == ours {

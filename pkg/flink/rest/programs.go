@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,10 +58,21 @@ func (c *Client) withJar(ctx context.Context, program flink.Program, request fun
 	}
 }
 
-// Submit implements flink.API. The restore point is never claimed: Flink would delete what a rollback needs.
+// claimMode is never CLAIM, under which Flink would delete what a rollback needs.
+func claimMode(program flink.Program) string {
+	if program.BorrowState {
+		return "LEGACY"
+	}
+	return "NO_CLAIM"
+}
+
+// duplicate matches the refusal of a job id that is in use. From Flink 2.3 on, the id is also that of an application.
+var duplicate = regexp.MustCompile(`Duplicate(Job|Application)SubmissionException`)
+
+// Submit implements flink.API.
 func (c *Client) Submit(ctx context.Context, jobID string, program flink.Program, restorePath string) error {
 	if program.Python != nil {
-		answer, err := c.errand(ctx, slices.Concat([]string{"python", "submit", jobID, restorePath}, programWords(program, nil)))
+		answer, err := c.errand(ctx, slices.Concat([]string{"python", "submit", jobID, restorePath, claimMode(program)}, programWords(program, nil)))
 		if answer.Broken != "" {
 			return &flink.Refusal{Cause: flink.RootCause(answer.Broken)}
 		}
@@ -71,10 +83,10 @@ func (c *Client) Submit(ctx context.Context, jobID string, program flink.Program
 		SavepointPath: restorePath, AllowNonRestoredState: program.AllowNonRestoredState,
 	}
 	if !c.legacy.applies.Load() {
-		request.RestoreMode = "NO_CLAIM"
+		request.RestoreMode = claimMode(program)
 	}
 	err := c.withJar(ctx, program, func() error { return c.post(ctx, slowTimeout, jarPath(jarID(program))+"/run", request) })
-	if strings.Contains(refusalText(err), "DuplicateJobSubmissionException") {
+	if duplicate.MatchString(refusalText(err)) {
 		return nil
 	}
 	return err

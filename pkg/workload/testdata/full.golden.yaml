@@ -40,6 +40,7 @@
         annotations:
           example.com/role: reader
           flink-app-hash: 0123abcd
+          flink.k8s.io/settings-script: '...'
         labels:
           flink-app: orders
           flink-deployment-type: jobmanager
@@ -51,14 +52,6 @@
         containers:
         - args:
           - jobmanager
-          - -D
-          - env.java.opts.taskmanager=-Dfirst=1 -Dsecond=2
-          - -D
-          - execution.checkpointing.interval=30 s
-          - -D
-          - high-availability=kubernetes
-          - -D
-          - state.backend=rocksdb
           env:
           - name: AWS_METADATA_SERVICE_TIMEOUT
             value: "5"
@@ -85,6 +78,7 @@
               kubernetes.namespace: shop
               metrics.internal.query-service.port: 50101
               query.server.port: 6124
+              rest.bind-port: 8082
               rest.port: 8082
               slotmanager.requirement-check.delay: 5ms
               state.backend: rocksdb
@@ -109,12 +103,42 @@
               kubernetes.namespace: shop
               metrics.internal.query-service.port: 50101
               query.server.port: 6124
+              rest.bind-port: 8082
               rest.port: 8082
               slotmanager.requirement-check.delay: 5ms
               state.backend.incremental: true
               state.backend.type: rocksdb
               taskmanager.memory.process.size: 1572864k
               taskmanager.numberOfTaskSlots: 2
+          - name: OPERATOR_FLINK_SETTINGS
+            value: |
+              blob.server.port: 6125
+              cluster.registration.error-delay: 1000
+              execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION
+              execution.checkpointing.interval: 30 s
+              high-availability: kubernetes
+              high-availability.cluster-id: orders-0123abcd
+              high-availability.storageDir: s3://bucket/ha
+              high-availability.type: kubernetes
+              jobmanager.memory.process.size: 838860k
+              jobmanager.rpc.address: $HOST_IP
+              jobmanager.rpc.port: 6123
+              jobmanager.web.port: 8082
+              jobstore.expiration-time: 15552000
+              kubernetes.cluster-id: orders-0123abcd
+              kubernetes.namespace: shop
+              metrics.internal.query-service.port: 50101
+              query.server.port: 6124
+              rest.bind-port: 8082
+              rest.port: 8082
+              slotmanager.requirement-check.delay: 5ms
+              state.backend: rocksdb
+              state.backend.incremental: true
+              state.backend.type: rocksdb
+              taskmanager.memory.process.size: 1572864k
+              taskmanager.numberOfTaskSlots: 2
+          - name: BASH_ENV
+            value: /etc/flinkoperator/settings.bash
           - name: HOST_NAME
             valueFrom:
               fieldRef:
@@ -158,6 +182,9 @@
           volumeMounts:
           - mountPath: /scratch
             name: scratch
+          - mountPath: /etc/flinkoperator
+            name: flinkoperator-settings
+            readOnly: true
         imagePullSecrets:
         - name: registry
         nodeSelector:
@@ -169,6 +196,12 @@
         volumes:
         - emptyDir: {}
           name: scratch
+        - downwardAPI:
+            items:
+            - fieldRef:
+                fieldPath: metadata.annotations['flink.k8s.io/settings-script']
+              path: settings.bash
+          name: flinkoperator-settings
   status: {}
 - metadata:
     annotations:
@@ -212,6 +245,7 @@
         annotations:
           example.com/role: reader
           flink-app-hash: 0123abcd
+          flink.k8s.io/settings-script: '...'
         labels:
           flink-app: orders
           flink-deployment-type: taskmanager
@@ -227,14 +261,6 @@
         containers:
         - args:
           - taskmanager
-          - -D
-          - env.java.opts.taskmanager=-Dfirst=1 -Dsecond=2
-          - -D
-          - execution.checkpointing.interval=30 s
-          - -D
-          - high-availability=kubernetes
-          - -D
-          - state.backend=rocksdb
           env:
           - name: AWS_METADATA_SERVICE_TIMEOUT
             value: "5"
@@ -261,6 +287,7 @@
               kubernetes.namespace: shop
               metrics.internal.query-service.port: 50101
               query.server.port: 6124
+              rest.bind-port: 8082
               rest.port: 8082
               slotmanager.requirement-check.delay: 5ms
               state.backend: rocksdb
@@ -286,6 +313,7 @@
               kubernetes.namespace: shop
               metrics.internal.query-service.port: 50101
               query.server.port: 6124
+              rest.bind-port: 8082
               rest.port: 8082
               slotmanager.requirement-check.delay: 5ms
               state.backend.incremental: true
@@ -293,6 +321,36 @@
               taskmanager.host: $HOST_IP
               taskmanager.memory.process.size: 1572864k
               taskmanager.numberOfTaskSlots: 2
+          - name: OPERATOR_FLINK_SETTINGS
+            value: |
+              blob.server.port: 6125
+              cluster.registration.error-delay: 1000
+              execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION
+              execution.checkpointing.interval: 30 s
+              high-availability: kubernetes
+              high-availability.cluster-id: orders-0123abcd
+              high-availability.storageDir: s3://bucket/ha
+              high-availability.type: kubernetes
+              jobmanager.memory.process.size: 838860k
+              jobmanager.rpc.address: $HOST_IP
+              jobmanager.rpc.port: 6123
+              jobmanager.web.port: 8082
+              jobstore.expiration-time: 15552000
+              kubernetes.cluster-id: orders-0123abcd
+              kubernetes.namespace: shop
+              metrics.internal.query-service.port: 50101
+              query.server.port: 6124
+              rest.bind-port: 8082
+              rest.port: 8082
+              slotmanager.requirement-check.delay: 5ms
+              state.backend: rocksdb
+              state.backend.incremental: true
+              state.backend.type: rocksdb
+              taskmanager.host: $HOST_IP
+              taskmanager.memory.process.size: 1572864k
+              taskmanager.numberOfTaskSlots: 2
+          - name: BASH_ENV
+            value: /etc/flinkoperator/settings.bash
           - name: HOST_NAME
             valueFrom:
               fieldRef:
@@ -327,6 +385,9 @@
           volumeMounts:
           - mountPath: /scratch
             name: scratch
+          - mountPath: /etc/flinkoperator
+            name: flinkoperator-settings
+            readOnly: true
         imagePullSecrets:
         - name: registry
         schedulerName: batch
@@ -340,6 +401,12 @@
         volumes:
         - emptyDir: {}
           name: scratch
+        - downwardAPI:
+            items:
+            - fieldRef:
+                fieldPath: metadata.annotations['flink.k8s.io/settings-script']
+              path: settings.bash
+          name: flinkoperator-settings
   status: {}
 - metadata:
     labels:

@@ -36,6 +36,7 @@
       metadata:
         annotations:
           flink-app-hash: 0123abcd
+          flink.k8s.io/settings-script: '...'
         labels:
           flink-app: orders
           flink-deployment-type: jobmanager
@@ -65,6 +66,7 @@
               jobstore.expiration-time: 15552000
               metrics.internal.query-service.port: 50101
               query.server.port: 6124
+              rest.bind-port: 8081
               rest.port: 8081
               slotmanager.requirement-check.delay: 5ms
               taskmanager.memory.process.size: 1677721k
@@ -81,10 +83,30 @@
               jobstore.expiration-time: 15552000
               metrics.internal.query-service.port: 50101
               query.server.port: 6124
+              rest.bind-port: 8081
               rest.port: 8081
               slotmanager.requirement-check.delay: 5ms
               taskmanager.memory.process.size: 1677721k
               taskmanager.numberOfTaskSlots: 16
+          - name: OPERATOR_FLINK_SETTINGS
+            value: |
+              blob.server.port: 6125
+              cluster.registration.error-delay: 1000
+              execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION
+              jobmanager.memory.process.size: 2516582k
+              jobmanager.rpc.address: orders-0123abcd
+              jobmanager.rpc.port: 6123
+              jobmanager.web.port: 8081
+              jobstore.expiration-time: 15552000
+              metrics.internal.query-service.port: 50101
+              query.server.port: 6124
+              rest.bind-port: 8081
+              rest.port: 8081
+              slotmanager.requirement-check.delay: 5ms
+              taskmanager.memory.process.size: 1677721k
+              taskmanager.numberOfTaskSlots: 16
+          - name: BASH_ENV
+            value: /etc/flinkoperator/settings.bash
           - name: HOST_NAME
             valueFrom:
               fieldRef:
@@ -124,7 +146,18 @@
               cpu: 250m
               memory: 3Gi
           terminationMessagePolicy: FallbackToLogsOnError
+          volumeMounts:
+          - mountPath: /etc/flinkoperator
+            name: flinkoperator-settings
+            readOnly: true
         terminationGracePeriodSeconds: 2
+        volumes:
+        - downwardAPI:
+            items:
+            - fieldRef:
+                fieldPath: metadata.annotations['flink.k8s.io/settings-script']
+              path: settings.bash
+          name: flinkoperator-settings
   status: {}
 - metadata:
     annotations:
@@ -164,6 +197,7 @@
       metadata:
         annotations:
           flink-app-hash: 0123abcd
+          flink.k8s.io/settings-script: '...'
         labels:
           flink-app: orders
           flink-deployment-type: taskmanager
@@ -193,6 +227,7 @@
               jobstore.expiration-time: 15552000
               metrics.internal.query-service.port: 50101
               query.server.port: 6124
+              rest.bind-port: 8081
               rest.port: 8081
               slotmanager.requirement-check.delay: 5ms
               taskmanager.host: $HOST_IP
@@ -210,11 +245,32 @@
               jobstore.expiration-time: 15552000
               metrics.internal.query-service.port: 50101
               query.server.port: 6124
+              rest.bind-port: 8081
               rest.port: 8081
               slotmanager.requirement-check.delay: 5ms
               taskmanager.host: $HOST_IP
               taskmanager.memory.process.size: 1677721k
               taskmanager.numberOfTaskSlots: 16
+          - name: OPERATOR_FLINK_SETTINGS
+            value: |
+              blob.server.port: 6125
+              cluster.registration.error-delay: 1000
+              execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION
+              jobmanager.memory.process.size: 2516582k
+              jobmanager.rpc.address: orders-0123abcd
+              jobmanager.rpc.port: 6123
+              jobmanager.web.port: 8081
+              jobstore.expiration-time: 15552000
+              metrics.internal.query-service.port: 50101
+              query.server.port: 6124
+              rest.bind-port: 8081
+              rest.port: 8081
+              slotmanager.requirement-check.delay: 5ms
+              taskmanager.host: $HOST_IP
+              taskmanager.memory.process.size: 1677721k
+              taskmanager.numberOfTaskSlots: 16
+          - name: BASH_ENV
+            value: /etc/flinkoperator/settings.bash
           - name: HOST_NAME
             valueFrom:
               fieldRef:
@@ -245,7 +301,18 @@
               cpu: 500m
               memory: 2Gi
           terminationMessagePolicy: FallbackToLogsOnError
+          volumeMounts:
+          - mountPath: /etc/flinkoperator
+            name: flinkoperator-settings
+            readOnly: true
         terminationGracePeriodSeconds: 5
+        volumes:
+        - downwardAPI:
+            items:
+            - fieldRef:
+                fieldPath: metadata.annotations['flink.k8s.io/settings-script']
+              path: settings.bash
+          name: flinkoperator-settings
   status: {}
 - metadata:
     labels:

@@ -11,7 +11,7 @@ import (
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=flinkapp
 // +kubebuilder:subresource:status
-// +kubebuilder:subresource:scale:specpath=.spec.parallelism,statuspath=.status.jobStatus.parallelism
+// +kubebuilder:subresource:scale:specpath=.spec.parallelism,statuspath=.status.jobStatus.parallelism,selectorpath=.status.selector
 // +kubebuilder:metadata:annotations="api-approved.kubernetes.io=unapproved"
 // +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
 // +kubebuilder:printcolumn:name="Cluster Health",type=string,JSONPath=`.status.clusterStatus.health`

@@ -70,6 +70,8 @@ type FlinkApplicationStatus struct {
 	LastUpdateDowntime *metav1.Duration `json:"lastUpdateDowntime,omitempty"`
 	// The last time that a container was killed for want of memory.
 	LastOutOfMemory *OutOfMemory `json:"lastOutOfMemory,omitempty"`
+	// Selects the job's TaskManager pods. A HorizontalPodAutoscaler reads it through the `scale` subresource.
+	Selector string `json:"selector,omitempty"`
 	// Jobs that someone else has submitted to the application's clusters: up to five for each.
 	Strangers []Stranger `json:"strangers,omitempty"`
 

@@ -40,6 +40,10 @@ type Run struct {
 	RunningSince *metav1.Time `json:"runningSince,omitempty"`
 	// The job's own checkpoint setting: `Off`, `Retained` or `NotRetained`.
 	Checkpointing Checkpointing `json:"checkpointing,omitempty"`
+	// Whether the job is known to use the changelog backend, which its code may have turned on.
+	Changelog bool `json:"changelog,omitempty"`
+	// Set if Flink reports that the job did not start from `restorePoint`: what it started from instead.
+	WrongState string `json:"wrongState,omitempty"`
 	// The directory that holds the job's `chk-N` directories.
 	CheckpointDirectory string `json:"checkpointDirectory,omitempty"`
 	// The last checkpoint seen. Nothing older is ever restored unasked.
@@ -91,6 +95,8 @@ type Submission struct {
 	Process string `json:"process,omitempty"`
 	// The spec's `allowNonRestoredState` at that time.
 	AllowNonRestoredState bool `json:"allowNonRestoredState,omitempty"`
+	// Whether the job's checkpoints may go on referring to the files of its restore point, as the changelog backend needs.
+	BorrowsState bool `json:"borrowsState,omitempty"`
 	// Whether Flink itself recovers the job after the loss of a JobManager.
 	HighAvailability bool `json:"highAvailability,omitempty"`
 	// How long TaskManagers go on without their JobManager.

@@ -1,11 +1,9 @@
 package v1beta1
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -18,12 +16,17 @@ const (
 	// The arguments are repeated in an annotation, and Kubernetes caps those at 256 KiB. The CRD has both numbers too.
 	maxArgumentBytes = 128 << 10
 	maxArguments     = 4096
+
+	moveToFlinkConfig = "move its settings to spec.flinkConfig"
 )
 
 var (
 	applicationName = regexp.MustCompile(`^[a-z]([-a-z0-9]*[a-z0-9])?$`)
 	// The operator's settings would be displaced by a variable of the same name.
-	reservedVariables = []string{"FLINK_PROPERTIES", "OPERATOR_FLINK_CONFIG"}
+	reservedVariables = map[string]string{
+		"FLINK_PROPERTIES": moveToFlinkConfig, "OPERATOR_FLINK_CONFIG": moveToFlinkConfig, "OPERATOR_FLINK_SETTINGS": moveToFlinkConfig,
+		"BASH_ENV": "have the image's entry point read that file",
+	}
 )
 
 // Validate returns what keeps the application from being deployed, beyond what the CRD's schema refuses.
@@ -77,27 +80,10 @@ func (s *FlinkApplicationSpec) validateArguments(path *field.Path) field.ErrorLi
 	return nil
 }
 
-// Values stay out of these messages, since they may be secret.
 func (s *FlinkApplicationSpec) validateFlinkConfig(specPath *field.Path) field.ErrorList {
 	path := specPath.Child("flinkConfig")
 	settings, errs := s.FlinkConfig.flatten(path)
-	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		value := settings[key]
-		hasSpace := func(option string) bool { return strings.ContainsFunc(option, unicode.IsSpace) }
-		switch {
-		case IsJVMOptionsKey(key) && slices.ContainsFunc(JVMOptions(value), hasSpace):
-			errs = append(errs, field.Forbidden(path.Key(key),
-				"Flink's start scripts split a JVM option at white space, even in quotes; move it to the variable JDK_JAVA_OPTIONS"))
-		case key == "security.ssl.rest.enabled" && strings.EqualFold(value, "true"):
-			errs = append(errs, field.Forbidden(path.Key(key), "the operator reaches Flink over plain HTTP; remove the setting"))
-		case key == "security.ssl.enabled" && strings.EqualFold(value, "true") && settings["security.ssl.rest.enabled"] == "":
-			errs = append(errs, field.Forbidden(path.Key(key), "the operator reaches Flink over plain HTTP; use security.ssl.internal.enabled"))
-		case (key == "execution.checkpointing.create-subdir" || key == "state.checkpoints.create-subdir") && strings.EqualFold(value, "false"):
-			errs = append(errs, field.Forbidden(path.Key(key), "one job's checkpoints could not be told from another's; remove the setting"))
-		case s.HighAvailability != nil && slices.Contains([]string{"high-availability", "high-availability.type", "high-availability.storageDir"}, key):
-			errs = append(errs, field.Forbidden(path.Key(key), "spec.highAvailability sets this; remove one of the two"))
-		}
-	}
+	errs = append(errs, s.validateKeys(settings, path)...)
 	if replicas := *s.JobManagerConfig.Replicas; replicas > 1 && s.HighAvailability == nil && !HighAvailabilityEnabled(settings) {
 		errs = append(errs, field.Invalid(specPath.Child("jobManagerConfig", "replicas"), replicas, "standby JobManagers need spec.highAvailability"))
 	}
@@ -139,8 +125,8 @@ func (r *RoleConfig) validate(path *field.Path, heapSizes bool) (errs field.Erro
 		errs = append(errs, field.Invalid(path.Child("resources", "requests", "memory"), memory.String(), "this is less than a megabyte; use Mi or Gi"))
 	}
 	for i, variable := range r.EnvConfig.Env {
-		if slices.Contains(reservedVariables, variable.Name) {
-			errs = append(errs, field.Invalid(path.Child("envConfig", "env").Index(i).Child("name"), variable.Name, "the operator sets this; move its settings to spec.flinkConfig"))
+		if remedy, reserved := reservedVariables[variable.Name]; reserved {
+			errs = append(errs, field.Invalid(path.Child("envConfig", "env").Index(i).Child("name"), variable.Name, "the operator sets this; "+remedy))
 		}
 	}
 	return errs

@@ -1,6 +1,7 @@
 package v1beta1
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,10 +14,10 @@ import (
 // The files travel in the pods' annotations, which Kubernetes caps at 256 KiB.
 const maxLogConfigBytes = 64 << 10
 
-// reservedMetadata is how the operator finds an application's pods. A test compares it with what is rendered.
+// reservedMetadata is how the operator finds an application's pods, and sets them up. A test compares it with what is rendered.
 var reservedMetadata = []string{
 	"flink-app", "flink-app-hash", "flink-deployment-type", "flink-application-version", "pod-deployment-selector",
-	"flink.k8s.io/application-uid", "flink.k8s.io/digest",
+	"flink.k8s.io/application-uid", "flink.k8s.io/digest", "flink.k8s.io/settings-script",
 }
 
 func (s *FlinkApplicationSpec) validateTemplates(path *field.Path) (errs field.ErrorList) {
@@ -44,10 +45,10 @@ func (s *FlinkApplicationSpec) validateTemplate(written PodTemplate, roles []str
 	}
 	for _, key := range reservedMetadata {
 		if _, set := pod.Labels[key]; set {
-			errs = append(errs, field.Forbidden(path.Child("metadata", "labels").Key(key), "the operator finds its pods by this; remove it"))
+			errs = append(errs, field.Forbidden(path.Child("metadata", "labels").Key(key), "the operator sets this; remove it"))
 		}
 		if _, set := pod.Annotations[key]; set {
-			errs = append(errs, field.Forbidden(path.Child("metadata", "annotations").Key(key), "the operator finds its pods by this; remove it"))
+			errs = append(errs, field.Forbidden(path.Child("metadata", "annotations").Key(key), "the operator sets this; remove it"))
 		}
 	}
 	path = path.Child("spec")
@@ -77,14 +78,14 @@ func (s *FlinkApplicationSpec) validateTemplate(written PodTemplate, roles []str
 
 func (s *FlinkApplicationSpec) validateFlinkContainer(container corev1.Container, roles []string, path *field.Path) (errs field.ErrorList) {
 	if len(container.Args) > 0 {
-		errs = append(errs, field.Forbidden(path.Child("args"), "they carry Flink's role and settings; use spec.programArgs or spec.flinkConfig"))
+		errs = append(errs, field.Forbidden(path.Child("args"), "they carry Flink's role; use spec.programArgs or spec.flinkConfig"))
 	}
 	if resources := container.Resources; !resources.Requests.Memory().IsZero() || !resources.Limits.Memory().IsZero() {
 		errs = append(errs, field.Forbidden(path.Child("resources"), "Flink's size would not follow this memory; set it in resources of spec.jobManagerConfig or spec.taskManagerConfig"))
 	}
 	for i, variable := range container.Env {
-		if slices.Contains(reservedVariables, variable.Name) || variable.Name == "FLINK_DEPLOYMENT_TYPE" {
-			errs = append(errs, field.Invalid(path.Child("env").Index(i).Child("name"), variable.Name, "the operator sets this; Flink's settings go in spec.flinkConfig"))
+		if remedy, reserved := reservedVariables[variable.Name]; reserved || variable.Name == "FLINK_DEPLOYMENT_TYPE" {
+			errs = append(errs, field.Invalid(path.Child("env").Index(i).Child("name"), variable.Name, "the operator sets this; "+cmp.Or(remedy, "remove it")))
 		}
 	}
 	return append(errs, s.validateContainerPorts(container, true, roles, path)...)

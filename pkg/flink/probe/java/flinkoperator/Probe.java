@@ -26,6 +26,8 @@ public final class Probe {
       arguments.add(new String(Base64.getDecoder().decode(argument.substring(1)), StandardCharsets.UTF_8));
     }
     Map<String, Object> answer = new TreeMap<>();
+    // Flink closes the probe's class loader after each errand. A library in lib/, such as Hadoop, keeps the first one that it sees.
+    Thread.currentThread().setContextClassLoader(Configuration.class.getClassLoader());
     try {
       run(arguments.get(0), arguments.subList(1, arguments.size()), answer);
     } catch (Exception | LinkageError failure) {
@@ -42,8 +44,10 @@ public final class Probe {
   private static void run(String errand, List<String> arguments, Map<String, Object> answer) throws Exception {
     switch (errand) {
       case "newest":
-        Snapshot newest = Storage.newest(arguments);
+        Search search = Search.under(arguments);
+        Snapshot newest = search.newest;
         if (newest != null) {
+          answer.put("damaged", search.passedOver());
           answer.put("path", newest.directory);
           answer.put("id", newest.id);
           answer.put("modified", newest.modified);
@@ -70,6 +74,8 @@ public final class Probe {
         answer.putAll(PythonClient.call(clusterSettings(), arguments));
         break;
       case "warm":
+        // Flink finds the classes of this job through the thread.
+        Thread.currentThread().setContextClassLoader(Probe.class.getClassLoader());
         answer.put("job", WarmUp.submit(Integer.parseInt(arguments.get(0))));
         break;
       default:

@@ -12,7 +12,7 @@ final class Program {
   private final String jarName;
   private final String entryClass;
   final int parallelism;
-  final boolean allowNonRestoredState;
+  private final boolean allowNonRestoredState;
   /** Where its state is. */
   final List<String> directories;
   private final List<String> settings;
@@ -35,6 +35,13 @@ final class Program {
       items.add(words.next());
     }
     return items;
+  }
+
+  /** Flink falls back on its own setting when a submission does not allow it. */
+  boolean mayDropState(Configuration configuration) {
+    return allowNonRestoredState
+        || Boolean.parseBoolean(configuration.getString("execution.state-recovery.ignore-unclaimed-state",
+            configuration.getString("execution.savepoint.ignore-unclaimed-state", "false")));
   }
 
   boolean hasJar() {

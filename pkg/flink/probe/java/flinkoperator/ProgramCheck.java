@@ -1,20 +1,20 @@
 package flinkoperator;
 
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.client.program.PackagedProgram;
 import org.apache.flink.client.program.PackagedProgramUtils;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.OperatorIDPair;
-import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 
 /** Builds a program's job graph without submitting it, and applies the checks that Flink makes when it restores state. */
 final class ProgramCheck {
@@ -25,29 +25,36 @@ final class ProgramCheck {
   }
 
   void run(Configuration configuration, Map<String, Object> answer) throws Exception {
-    try (PackagedProgram program = source.open(configuration)) {
-      JobGraph graph = PackagedProgramUtils.createJobGraph(program, configuration, source.parallelism, source.hasJar());
-      try {
-        CheckpointMetadata state = newestMetadata(program.getUserCodeClassLoader());
-        if (state == null) {
-          answer.put("inconclusive", "the job has no snapshot to compare with");
-        } else {
-          answer.put("misfit", misfit(graph, state));
-        }
-      } catch (IOException | RuntimeException | LinkageError unreadable) {
-        answer.put("inconclusive", Probe.rootCause(unreadable));
+    // The program is never closed. A library in lib/ may keep the class loader of the first main() that it sees, and use it in the next.
+    PackagedProgram program = source.open(configuration);
+    JobGraph graph = PackagedProgramUtils.createJobGraph(program, configuration, source.parallelism, source.hasJar());
+    SavepointRestoreSettings restore = graph.getSavepointRestoreSettings();
+    if (restore.restoreSavepoint()) {
+      answer.put("misfit", "its code sets execution.state-recovery.path, so it would start from " + restore.getRestorePath()
+          + "; remove that, and use spec.restoreFrom");
+      return;
+    }
+    boolean mayDrop = source.mayDropState(configuration);
+    try {
+      CheckpointMetadata state = newestMetadata(program.getUserCodeClassLoader());
+      if (state == null) {
+        answer.put("inconclusive", "the job has no snapshot to compare with");
+      } else {
+        answer.put("misfit", misfit(graph, state, mayDrop));
       }
+    } catch (IOException | RuntimeException | LinkageError unreadable) {
+      answer.put("inconclusive", Probe.rootCause(unreadable));
     }
   }
 
   private CheckpointMetadata newestMetadata(ClassLoader userCode) throws IOException {
     for (int look = 1; ; look++) {
-      Snapshot newest = Storage.newest(source.directories);
+      Snapshot newest = Search.under(source.directories).newest;
       if (newest == null) {
         return null;
       }
       try {
-        return Storage.read(newest.directory, () -> load(newest, userCode));
+        return Storage.read(newest.directory, () -> newest.load(userCode));
       } catch (Storage.Replaced replaced) {
         if (look == Storage.MAX_LOOKS) {
           throw replaced;
@@ -56,13 +63,7 @@ final class ProgramCheck {
     }
   }
 
-  private static CheckpointMetadata load(Snapshot snapshot, ClassLoader userCode) throws IOException {
-    try (DataInputStream in = snapshot.openMetadata()) {
-      return Checkpoints.loadCheckpointMetadata(in, userCode, snapshot.directory.toString());
-    }
-  }
-
-  private String misfit(JobGraph graph, CheckpointMetadata metadata) {
+  private static String misfit(JobGraph graph, CheckpointMetadata metadata, boolean mayDrop) {
     Map<OperatorID, JobVertex> vertices = new HashMap<>();
     for (JobVertex vertex : graph.getVertices()) {
       for (OperatorIDPair ids : vertex.getOperatorIDs()) {
@@ -73,7 +74,7 @@ final class ProgramCheck {
     for (OperatorState state : metadata.getOperatorStates()) {
       JobVertex vertex = vertices.get(state.getOperatorID());
       if (vertex == null) {
-        if (holdsState(state) && !source.allowNonRestoredState) {
+        if (holdsState(state) && !mayDrop) {
           return "the new job has no operator for the state of operator " + state.getOperatorID()
               + "; give the operator its old uid, or set spec.allowNonRestoredState to drop that state";
         }
@@ -90,6 +91,14 @@ final class ProgramCheck {
   }
 
   private static boolean holdsState(OperatorState state) {
-    return state.getCoordinatorState() != null || state.getStates().stream().anyMatch(OperatorSubtaskState::hasState);
+    return state.getCoordinatorState() != null || state.getStates().stream().anyMatch(ProgramCheck::reachesSavepoint);
+  }
+
+  /** A checkpoint can also hold records in flight, and the empty handles of file merging. The savepoint of an update has neither. */
+  private static boolean reachesSavepoint(OperatorSubtaskState state) {
+    return state.getManagedKeyedState().hasState()
+        || state.getRawKeyedState().hasState()
+        || Stream.concat(state.getManagedOperatorState().stream(), state.getRawOperatorState().stream())
+            .anyMatch(handle -> handle != null && !handle.getStateNameToPartitionOffsets().isEmpty());
   }
 }

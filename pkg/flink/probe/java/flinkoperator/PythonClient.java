@@ -39,6 +39,7 @@ import org.apache.flink.util.ExceptionUtils;
  */
 public final class PythonClient {
   private static final Pattern PYTHON_ERROR = Pattern.compile("(?m)^(?:Caused by: |: )?([\\w.$]*(?:Error|Exception)\\b.*)$");
+  private static final Pattern DUPLICATE = Pattern.compile("Duplicate(Job|Application)SubmissionException");
   private static final int OUTPUT_KEPT = 1 << 20;
 
   /** Runs in the JobManager. Settings may be secret, so they go through a pipe. */
@@ -93,7 +94,7 @@ public final class PythonClient {
     } catch (Throwable failure) {
       // Anything else may be an API of Flink that has moved, which is no fault of the job's.
       boolean jobFailed = ExceptionUtils.findThrowable(failure, ProgramInvocationException.class).isPresent() || errand.get(0).equals("submit");
-      if (!output.toString().contains("DuplicateJobSubmissionException")) {
+      if (!DUPLICATE.matcher(output.toString()).find()) {
         answer.put(jobFailed ? "broken" : "failure", cause(output.toString(), failure));
       }
     }
@@ -134,12 +135,12 @@ public final class PythonClient {
     if (errand.get(0).equals("check")) {
       new ProgramCheck(new Program(errand.subList(1, errand.size()))).run(configuration, answer);
     } else {
-      submit(errand.get(1), errand.get(2), new Program(errand.subList(3, errand.size())), configuration);
+      submit(errand.get(1), errand.get(2), errand.get(3), new Program(errand.subList(4, errand.size())), configuration);
     }
     return null;
   }
 
-  private static void submit(String jobId, String restorePath, Program source, Configuration configuration) throws Exception {
+  private static void submit(String jobId, String restorePath, String claimMode, Program source, Configuration configuration) throws Exception {
     configuration.setString("$internal.pipeline.job-id", jobId);
     configuration.setString("parallelism.default", Integer.toString(source.parallelism));
     configuration.setString("execution.target", "remote");
@@ -150,7 +151,10 @@ public final class PythonClient {
     String bound = configuration.getString("rest.bind-address", "0.0.0.0");
     configuration.setString("rest.address", bound.equals("0.0.0.0") ? "localhost" : bound);
     if (!restorePath.isEmpty()) {
-      SavepointRestoreSettings.toConfiguration(SavepointRestoreSettings.forPath(restorePath, source.allowNonRestoredState), configuration);
+      SavepointRestoreSettings.toConfiguration(SavepointRestoreSettings.forPath(restorePath, source.mayDropState(configuration)), configuration);
+      // The type of this option has moved between versions of Flink, and its key was renamed.
+      configuration.setString("execution.state-recovery.claim-mode", claimMode);
+      configuration.setString("execution.savepoint-restore-mode", claimMode);
     }
     try (PackagedProgram program = source.open(configuration)) {
       ConfigUtils.encodeCollectionToConfig(configuration, PipelineOptions.JARS, program.getJobJarAndDependencies(), URL::toString);

@@ -6,11 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Paths;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import org.apache.flink.core.fs.EntropyInjector;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
@@ -34,61 +30,10 @@ final class Storage {
     }
   }
 
-  /** Returns the snapshot with the highest id, or null if there is none. */
-  static Snapshot newest(List<String> directories) throws IOException {
-    Snapshot newest = null;
-    for (String directory : directories) {
-      for (Snapshot snapshot : snapshotsOfLiveJob(withoutEntropy(directory))) {
-        if (newest == null || snapshot.id > newest.id) {
-          newest = snapshot;
-        }
-      }
-    }
-    return newest;
-  }
-
   /** With entropy injection, Flink scatters the data files, and writes the metadata to the path without the entropy key. */
-  private static Path withoutEntropy(String directory) throws IOException {
+  static Path withoutEntropy(String directory) throws IOException {
     Path path = new Path(directory);
     return EntropyInjector.removeEntropyMarkerIfPresent(path.getFileSystem(), path);
-  }
-
-  /**
-   * A running job replaces its checkpoint between the listing and the reading. So a directory counts as empty only
-   * when two looks saw the same in it.
-   */
-  private static List<Snapshot> snapshotsOfLiveJob(Path directory) throws IOException {
-    Set<Path> seenBefore = null;
-    for (int look = 0; look < MAX_LOOKS; look++) {
-      List<Snapshot> found = new ArrayList<>();
-      Set<Path> seen = new HashSet<>();
-      try {
-        collect(directory, found, seen);
-      } catch (Replaced replaced) {
-        seenBefore = null;
-        continue;
-      }
-      if (!found.isEmpty() || seen.equals(seenBefore)) {
-        return found;
-      }
-      seenBefore = seen;
-    }
-    throw new IOException(directory + " changes faster than it can be read");
-  }
-
-  private static void collect(Path directory, List<Snapshot> found, Set<Path> seen) throws IOException {
-    seen.add(directory);
-    FileStatus[] entries = list(directory);
-    for (FileStatus entry : entries) {
-      String name = entry.getPath().getName();
-      if (name.equals(Snapshot.METADATA)) {
-        long size = Arrays.stream(entries).filter(file -> !file.isDir()).mapToLong(FileStatus::getLen).sum();
-        found.add(read(directory, () -> new Snapshot(directory, entry, size)));
-      } else if (entry.isDir() && name.matches("chk-\\d+|attempt-\\d+|savepoint-.*")) {
-        // The child's path is built from the parent's, since a listing may come back under another scheme.
-        collect(new Path(directory, name), found, seen);
-      }
-    }
   }
 
   /** Reads a snapshot's metadata. No error tells a deleted file from a forbidden one everywhere, so a listing decides. */
@@ -97,7 +42,7 @@ final class Storage {
       return reader.get();
     } catch (IOException | RuntimeException failure) {
       if (holds(snapshot, Snapshot.METADATA)) {
-        throw failure;
+        throw new IOException("cannot read " + new Path(snapshot, Snapshot.METADATA) + ": " + Probe.rootCause(failure));
       }
       throw new Replaced(snapshot);
     }
@@ -108,7 +53,7 @@ final class Storage {
   }
 
   /** Presto's S3 plugin lists a missing directory as empty; Hadoop's and the GCS plugin throw. */
-  private static FileStatus[] list(Path directory) throws IOException {
+  static FileStatus[] list(Path directory) throws IOException {
     FileSystem fileSystem = directory.getFileSystem();
     FileStatus[] entries;
     try {

@@ -1,0 +1,49 @@
+package lifecycle
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+)
+
+// native reports whether a run's savepoints are to be in its backend's own format.
+func (p *pass) native(run *v1beta1.Run) bool {
+	if config := p.jobView(run).CheckpointConfig; config != nil && config.Backend.NativeOnly {
+		return true
+	}
+	return p.spec.Savepoints.Format == v1beta1.FormatNative || p.settingsOf(run).Backend.NativeOnly
+}
+
+// mustBorrow reports whether a run's job, as far as is known before it runs, cannot become independent of its restore point.
+// Borrowing without need costs only storage, so a job is expected to do as the one before it did.
+func (p *pass) mustBorrow(run *v1beta1.Run) bool {
+	last := p.predecessor()
+	return run.Changelog || (last != nil && last.Changelog) || p.settingsOf(run).Backend.Changelog
+}
+
+// failsUnlessBorrowing reports whether a job has turned out to use the changelog backend, with which its first checkpoint cannot succeed.
+func failsUnlessBorrowing(run *v1beta1.Run) bool {
+	return run.Changelog && run.RestorePoint.Path != "" && !run.Submission.BorrowsState
+}
+
+func borrows(run *v1beta1.Run) bool { return run.Submission != nil && run.Submission.BorrowsState }
+
+// mayBeBorrowed reports whether a job may depend on files that were written at a time.
+// A savepoint holds all its files. A checkpoint may refer to those of any job before it, and of any savepoint.
+func (p *pass) mayBeBorrowed(written time.Time) bool {
+	return slices.ContainsFunc(p.allRuns(), func(run *v1beta1.Run) bool {
+		return borrows(run) && !isSavepoint(run.RestorePoint) && !written.After(run.Submission.At.Time)
+	})
+}
+
+func isSavepoint(point *v1beta1.RestorePoint) bool {
+	return strings.HasPrefix(snapshotName(point.Path), "savepoint-")
+}
+
+// snapshotName is the last part of a snapshot's directory, however its path is spelt.
+func snapshotName(snapshot string) string {
+	return path.Base(strings.TrimSuffix(path.Clean(snapshot), "/_metadata"))
+}

@@ -1,0 +1,39 @@
+package lifecycle
+
+import (
+	"strings"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
+)
+
+// clusterSuits gives up a spec whose JobManager, once it answers, is not one that the operator can work with.
+// The revision that last ran is not judged: recovering it is better than any refusal.
+func (p *pass) clusterSuits() bool {
+	next, last := p.status.Next, p.predecessor()
+	cluster, spec := p.cluster(next), p.specOf(next)
+	if !cluster.answers() || spec == nil || (last != nil && last.Revision == next.Revision) {
+		return true
+	}
+	version, settings := cluster.Flink.Overview.Version, cluster.Flink.Settings
+	switch {
+	case next.Session:
+	case flink.OlderThan(version, flink.OldestVersion):
+		return p.giveUp(v1beta1.ReasonFlinkTooOld, "spec.image holds Flink %s, and a new job needs %s or newer; build the job on a newer image", version, flink.OldestVersion)
+	case settings.Objection != "":
+		return p.giveUp(v1beta1.ReasonSettingRefused, "The image, or a file that is mounted in it, sets %s", settings.Objection)
+	}
+	if p.spec.Preflight == v1beta1.PreflightNone {
+		return true
+	}
+	if lost := p.workloadOf(next, spec).LostSettings(settings.Fingerprint); len(lost) > 0 {
+		return p.giveUp(v1beta1.ReasonSettingsLost, "The JobManager does not report these settings as they were given: %s. "+
+			"The image's entry point has to start bin/jobmanager.sh with the container's variables, and must not override them", flink.Shorten(strings.Join(lost, ", ")))
+	}
+	return true
+}
+
+func (p *pass) workloadOf(run *v1beta1.Run, spec *v1beta1.FlinkApplicationSpec) workload.Cluster {
+	return workload.NewCluster(workload.Owner{App: p.app}, run.Cluster, spec, p.policy.Pods)
+}
