@@ -107,6 +107,11 @@ func (a *App) Args(more ...string) string {
 	return strings.Join(append([]string{"--dir", a.Dir}, more...), " ")
 }
 
+// MinorVersion returns a Flink version as spec.flinkVersion has it.
+func MinorVersion(flinkVersion string) string {
+	return strings.TrimSuffix(flinkVersion, path.Ext(flinkVersion))
+}
+
 // Manifest returns the example as JSON, for this Flink version and data folder, with the patch applied to its spec.
 func (a *App) Manifest(spec Patch) string {
 	a.t.Helper()
@@ -114,8 +119,7 @@ func (a *App) Manifest(spec Patch) string {
 	require.NoError(a.t, err)
 	manifest, err := yaml.YAMLToJSON([]byte(strings.ReplaceAll(string(example), ExampleDir, a.Dir)))
 	require.NoError(a.t, err)
-	minorVersion := strings.TrimSuffix(a.flinkVersion, path.Ext(a.flinkVersion))
-	own := Patch{"metadata": Patch{"labels": a.Labels}, "spec": Patch{"image": image.LedgerName(a.flinkVersion), "flinkVersion": minorVersion}}
+	own := Patch{"metadata": Patch{"labels": a.Labels}, "spec": Patch{"image": image.LedgerName(a.flinkVersion), "flinkVersion": MinorVersion(a.flinkVersion)}}
 	ownPatch, err := json.Marshal(own)
 	require.NoError(a.t, err)
 	for _, patch := range [][]byte{ownPatch, a.specPatch(spec)} {
