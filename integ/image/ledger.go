@@ -19,7 +19,7 @@ const quickJVM = "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1"
 // LedgerName returns the name of the test job's image for a Flink version.
 func LedgerName(flinkVersion string) string { return "flink-ledger:" + flinkVersion }
 
-// Ledger builds the test job's image: Flink, and a layer with the job from integ/job and the plugin from integ/objects.
+// Ledger builds the test job's image: Flink, and a layer with the job from integ/job.
 func Ledger(ctx context.Context, source FlinkSource, flinkVersion string) (Archive, error) {
 	base, err := source.base(ctx, flinkVersion)
 	if err != nil {
@@ -34,11 +34,7 @@ func Ledger(ctx context.Context, source FlinkSource, flinkVersion string) (Archi
 	if err != nil {
 		return Archive{}, err
 	}
-	plugin, pluginText, err := javaSources(filepath.Join(root, "integ", "objects"))
-	if err != nil {
-		return Archive{}, err
-	}
-	return cachedImage(LedgerName(flinkVersion), []byte(base.path+quickJVM+jobText+pluginText), func() (v1.Image, error) {
+	return cachedImage(LedgerName(flinkVersion), []byte(base.path+quickJVM+jobText), func() (v1.Image, error) {
 		flink, err := base.open()
 		if err != nil {
 			return nil, err
@@ -51,24 +47,17 @@ func Ledger(ctx context.Context, source FlinkSource, flinkVersion string) (Archi
 		if err != nil {
 			return nil, err
 		}
-		pluginJar, err := compile(ctx, dist, plugin, "META-INF/services/org.apache.flink.core.fs.FileSystemFactory", "objects.ObjectStoreFactory\n")
-		if err != nil {
-			return nil, err
-		}
-		return withJars(flink, jobJar, pluginJar)
+		return withJob(flink, jobJar)
 	})
 }
 
-func withJars(flink v1.Image, job, plugin []byte) (v1.Image, error) {
+func withJob(flink v1.Image, job []byte) (v1.Image, error) {
 	layer, err := tarOf(flinkUser, map[string][]byte{
 		"opt/flink/":                            nil,
 		"opt/flink/flink-web-upload/":           nil,
 		"opt/flink/flink-web-upload/ledger.jar": job,
 		"opt/flink/usrlib/":                     nil,
 		"opt/flink/usrlib/ledger.jar":           job,
-		"opt/flink/plugins/":                    nil,
-		"opt/flink/plugins/objects/":            nil,
-		"opt/flink/plugins/objects/objects.jar": plugin,
 	})
 	if err != nil {
 		return nil, err
