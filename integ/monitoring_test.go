@@ -40,8 +40,7 @@ func alertRules(t *testing.T) []alertRule {
 }
 
 func TestAlertRules(t *testing.T) {
-	harness.InstallPrometheus(t)
-	output, err := host.Run(t.Context(), "promtool", "test", "rules", filepath.Join(env.Root, "deploy", "monitoring", "alerts_test.yaml"))
+	output, err := host.Run(t.Context(), env.PrometheusProgram(t, "promtool"), "test", "rules", filepath.Join(env.Root, "deploy", "monitoring", "alerts_test.yaml"))
 	assert.NoError(t, err, output)
 	for _, rule := range alertRules(t) {
 		assert.Regexp(t, "alertname: "+rule.Alert+`\s+exp_alerts:`, readShipped(t, "deploy/monitoring/alerts_test.yaml"), "no case makes it fire")

@@ -10,7 +10,7 @@ permissions:
 
 jobs:
   test:
-    # This runner brings Docker and kubectl.
+    # This runner brings Docker.
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
@@ -21,10 +21,10 @@ jobs:
           cache-dependency-path: "**/go.sum"
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: "17"}
-      - run: sudo apt-get update -q && sudo apt-get install -qy --no-install-recommends prometheus
       - run: make test
         env:
           INTEG_CLUSTER: kind
+          INTEG_DOCKERFILE: "1"
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

@@ -28,6 +28,7 @@ type provider interface {
 	load(ctx context.Context, archive string) error
 	stop(ctx context.Context) error
 	kubectl(ctx context.Context) (string, error)
+	prometheus(ctx context.Context) (string, error)
 	flinkSource() image.FlinkSource
 }
 
@@ -81,7 +82,7 @@ func Named(name string) (*Cluster, error) {
 	case "local", "api":
 		cluster.provider, err = newLocal(state, name == "api")
 	case "existing":
-		cluster.provider = existing{state}
+		cluster.provider = existing{state: state}
 	default:
 		err = fmt.Errorf("unknown cluster provider %q: want kind, two-nodes, local, existing or api", name)
 	}
@@ -133,6 +134,9 @@ func (c *Cluster) Kubeconfig() string { return c.state.kubeconfig() }
 
 // Kubectl returns the path of a kubectl that suits the cluster.
 func (c *Cluster) Kubectl(ctx context.Context) (string, error) { return c.provider.kubectl(ctx) }
+
+// Prometheus returns the folder that holds prometheus and promtool, which are installed with no more rights than the cluster needs.
+func (c *Cluster) Prometheus(ctx context.Context) (string, error) { return c.provider.prometheus(ctx) }
 
 // FlinkSource says where images for this cluster get Flink from.
 func (c *Cluster) FlinkSource() image.FlinkSource { return c.provider.flinkSource() }

@@ -16,6 +16,7 @@ import (
 // privateKind is kind on a Docker engine of its own, in a sandbox with no route out, from images that are assembled here.
 type privateKind struct {
 	kind
+	packagedTools
 	engine sandbox
 }
 
@@ -27,7 +28,7 @@ func kindOnSomeEngine(k kind) (provider, error) {
 	if os.Geteuid() != 0 {
 		return nil, errors.New("kind needs a Docker engine that answers, or root to start one")
 	}
-	return privateKind{k, sandbox{k.state}}, errors.Join(
+	return privateKind{kind: k, engine: sandbox{k.state}}, errors.Join(
 		os.Setenv("DOCKER_HOST", "unix://"+k.state.path("docker.sock")),
 		os.Setenv("DOCKER_CONFIG", k.state.path("docker")),
 		os.Setenv("PATH", k.state.path("docker", "bin")+":"+os.Getenv("PATH")),
@@ -132,7 +133,3 @@ func (privateKind) buildDockerfile(ctx context.Context) (image.Archive, error) {
 	}
 	return image.OperatorFromDockerfile(ctx, "--build-arg=GO_IMAGE="+golang)
 }
-
-func (privateKind) kubectl(ctx context.Context) (string, error) { return local{}.kubectl(ctx) }
-
-func (privateKind) flinkSource() image.FlinkSource { return local{}.flinkSource() }

@@ -4,18 +4,19 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"strings"
 
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/integ/internal/host"
 )
 
 // existing is the one-node cluster of the user's current context, used through a copy of that context.
-type existing struct{ state stateDir }
+type existing struct {
+	portableTools
+	state stateDir
+}
 
 func (e existing) start(context.Context) error {
 	config, err := clientcmd.NewDefaultClientConfigLoadingRules().Load()
@@ -43,7 +44,3 @@ func (existing) load(ctx context.Context, archive string) error {
 }
 
 func (existing) stop(context.Context) error { return nil }
-
-func (existing) kubectl(context.Context) (string, error) { return exec.LookPath("kubectl") }
-
-func (existing) flinkSource() image.FlinkSource { return image.OfficialFlink }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -33,6 +32,7 @@ var kubeadmPatches = []string{
 
 // kind is a node, or two, in containers of the user's Docker engine.
 type kind struct {
+	portableTools
 	state     stateDir
 	name      string
 	hasWorker bool
@@ -41,7 +41,7 @@ type kind struct {
 
 func newKind(state stateDir, name string) kind {
 	clusters := kindcluster.NewProvider(kindcluster.ProviderWithDocker(), kindcluster.ProviderWithLogger(kindcmd.NewLogger()))
-	return kind{state, kindName(name), name == TwoNodes, clusters}
+	return kind{state: state, name: kindName(name), hasWorker: name == TwoNodes, clusters: clusters}
 }
 
 func kindName(name string) string { return strings.TrimSuffix("flinkoperator-"+name, "-kind") }
@@ -119,10 +119,3 @@ func (k kind) stop(ctx context.Context) error {
 func (kind) buildDockerfile(ctx context.Context) (image.Archive, error) {
 	return image.OperatorFromDockerfile(ctx)
 }
-
-func (kind) kubectl(ctx context.Context) (string, error) {
-	tools, err := host.GoTools(ctx, "kubectl")
-	return filepath.Join(tools, "kubectl"), err
-}
-
-func (kind) flinkSource() image.FlinkSource { return image.OfficialFlink }

@@ -4,18 +4,16 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"strconv"
 
 	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/integ/internal/host"
 )
 
-const kubernetesVersion = "1.34.3"
-
 // local is Kubernetes' programs, run directly in a sandbox.
 type local struct {
 	sandbox
+	packagedTools
 	apiOnly bool
 }
 
@@ -23,7 +21,7 @@ func newLocal(state stateDir, apiOnly bool) (provider, error) {
 	if os.Geteuid() != 0 {
 		return nil, errors.New("no cluster can be had: the local one needs root, and kind needs a Docker engine that answers")
 	}
-	return local{sandbox{state}, apiOnly}, nil
+	return local{sandbox: sandbox{state}, apiOnly: apiOnly}, nil
 }
 
 func (l local) start(ctx context.Context) error {
@@ -76,17 +74,4 @@ func (l local) stop(context.Context) error {
 		return err
 	}
 	return os.RemoveAll(DataPath)
-}
-
-func (local) kubectl(ctx context.Context) (string, error) {
-	tools, err := kubernetesTools(ctx)
-	return filepath.Join(tools, "kubectl"), err
-}
-
-func (local) flinkSource() image.FlinkSource { return image.AssembledFlink }
-
-func kubernetesTools(ctx context.Context) (string, error) {
-	prefix, err := host.CondaEnvironment(ctx, "kubernetes-"+kubernetesVersion,
-		"kubernetes-server="+kubernetesVersion, "kubernetes-client="+kubernetesVersion, "etcd", "coredns")
-	return filepath.Join(prefix, "bin"), err
 }

@@ -11,8 +11,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/flinkoperator/flinkoperator/integ/internal/host"
 )
 
 // Prometheus is a real one on this machine. Its methods fail the test on error.
@@ -21,22 +19,23 @@ type Prometheus struct {
 	address string
 }
 
-// InstallPrometheus also brings promtool.
-func InstallPrometheus(t *testing.T) {
+// PrometheusProgram returns the path of prometheus or promtool.
+func (e *Env) PrometheusProgram(t *testing.T, name string) string {
 	t.Helper()
-	require.NoError(t, host.InstallDebianPackages(t.Context(), "prometheus"))
+	tools, err := e.cluster.Prometheus(t.Context())
+	require.NoError(t, err)
+	return filepath.Join(tools, name)
 }
 
 // StartPrometheus scrapes the operator's Service each second, until the test ends.
 func (e *Env) StartPrometheus(t *testing.T) Prometheus {
 	t.Helper()
-	InstallPrometheus(t)
 	dir, address := t.TempDir(), fmt.Sprint("127.0.0.1:", freePort(t))
 	config := filepath.Join(dir, "prometheus.yaml")
 	require.NoError(t, os.WriteFile(config, fmt.Appendf(nil,
 		"scrape_configs: [{job_name: flinkoperator, scrape_interval: 1s, metrics_path: %q, static_configs: [{targets: [%q]}]}]",
 		"/api/v1/namespaces/"+OperatorNamespace+"/services/"+operatorDeployment+":http/proxy/metrics", e.Proxy(t, func(*http.Request) {}).Listener.Addr()), 0o600))
-	e.background(t, "Server is ready", "prometheus", "--config.file", config, "--storage.tsdb.path", dir, "--web.listen-address", address)
+	e.background(t, "Server is ready", e.PrometheusProgram(t, "prometheus"), "--config.file", config, "--storage.tsdb.path", dir, "--web.listen-address", address)
 	return Prometheus{t, address}
 }
 
