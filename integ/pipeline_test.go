@@ -18,14 +18,15 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
-func TestKafkaPipeline(t *testing.T) { testKafkaPipeline(t, harness.Flink1, image.Hadoop) }
+func TestKafkaPipeline(t *testing.T) {
+	testKafkaPipeline(t, startPipeline(t, harness.Flink1, image.Hadoop))
+}
 
 // testKafkaPipeline takes a job with Kafka on both sides and RocksDB in S3 through its life, while its input flows.
-func testKafkaPipeline(t *testing.T, flinkVersion string, plugin image.S3Plugin) {
-	p := startPipeline(t, flinkVersion, plugin)
+func testKafkaPipeline(t *testing.T, p *pipeline) {
 	app := p.app
 
-	app.Apply(p.spec("first", 1))
+	app.Apply(p.spec("first"))
 	p.awaitJob("deploy", v1beta1.SourceFirstDeploy)
 
 	app.Patch(harness.Patch{"programArgs": p.arguments("second")})
@@ -55,7 +56,7 @@ func testKafkaPipeline(t *testing.T, flinkVersion string, plugin image.S3Plugin)
 
 	app.Delete()
 	app.AwaitGone()
-	app.Apply(p.spec("recreated", 1))
+	app.Apply(p.spec("recreated"))
 	p.awaitJob("delete and re-create", v1beta1.SourceNamesake)
 
 	committed, written := p.drain()
@@ -71,6 +72,8 @@ type pipeline struct {
 	app    *harness.App
 	bucket *harness.Bucket
 	kafka  *harness.Kafka
+	// container replaces Flink's in the bucket's pod template, if it is set.
+	container harness.Patch
 
 	payments           func() int
 	stopPayments       func()
@@ -97,12 +100,16 @@ func (p *pipeline) arguments(release string) string {
 }
 
 // spec has no volume, so nothing but S3 can carry state from one cluster to the next.
-func (p *pipeline) spec(release string, parallelism int) harness.Patch {
-	return p.bucket.Spec(harness.Patch{
+func (p *pipeline) spec(release string) harness.Patch {
+	spec := p.bucket.Spec(harness.Patch{
 		"jarURI": p.jarURI(), "jarName": nil, "entryClass": nil, "volumes": nil, "volumeMounts": nil,
-		"programArgs": p.arguments(release), "parallelism": parallelism, "resumeOnRecreate": true,
+		"programArgs": p.arguments(release), "parallelism": 1, "resumeOnRecreate": true,
 		"flinkConfig": harness.Patch{"web.upload.dir": nil, "state.backend.type": "rocksdb", "execution.checkpointing.incremental": true},
 	})
+	if p.container != nil {
+		spec["podTemplate"] = harness.Patch{"spec": harness.Patch{"containers": []harness.Patch{p.container}}}
+	}
+	return spec
 }
 
 func (p *pipeline) parse(values []string) totals.Results {

@@ -21,7 +21,8 @@ const (
 	bucketName  = "flink"
 	s3Region    = "us-east-1"
 	s3AccessKey = "flink"
-	s3SecretKey = "secret"
+	// The official entry point would spoil this key, and the server would then refuse every request.
+	s3SecretKey = "my p#ss: w0rd"
 )
 
 // Only the S3 port is open to other pods.
@@ -39,7 +40,7 @@ type Bucket struct {
 	client   *minio.Client
 }
 
-// StartBucket starts an S3 server for this test, puts its secret key into a Secret, and loads an image that has the plugin.
+// StartBucket starts an S3 server for this test, puts its secret key into the Secret s3, and loads an image that has the plugin.
 func (a *App) StartBucket(plugin image.S3Plugin) *Bucket {
 	a.t.Helper()
 	ctx := a.t.Context()
@@ -48,7 +49,7 @@ func (a *App) StartBucket(plugin image.S3Plugin) *Bucket {
 	archive, err := image.LedgerWithS3(ctx, a.env.FlinkSource(), a.flinkVersion, plugin)
 	require.NoError(a.t, err)
 	require.NoError(a.t, a.env.Load(ctx, archive))
-	a.Kubectl("create", "secret", "generic", "s3", "--from-literal=secret-key="+s3SecretKey)
+	a.Kubectl("create", "secret", "generic", "s3", "--from-literal=S3_SECRET_KEY="+s3SecretKey)
 
 	transport := &http.Transport{DialContext: server.dial}
 	a.t.Cleanup(transport.CloseIdleConnections)
@@ -66,7 +67,7 @@ func (a *App) StartBucket(plugin image.S3Plugin) *Bucket {
 func (b *Bucket) Spec(patch Patch) Patch {
 	variables := []Patch{
 		{"name": "ENABLE_BUILT_IN_PLUGINS", "value": b.plugin.Jar(b.app.flinkVersion)},
-		{"name": "S3_SECRET_KEY", "valueFrom": Patch{"secretKeyRef": Patch{"name": "s3", "key": "secret-key"}}},
+		{"name": "S3_SECRET_KEY", "valueFrom": Patch{"secretKeyRef": Patch{"name": "s3", "key": "S3_SECRET_KEY"}}},
 		// With this, and with no provider of credentials but the settings, neither plugin looks for a cloud.
 		{"name": "AWS_EC2_METADATA_DISABLED", "value": "true"},
 	}
