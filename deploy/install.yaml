@@ -2840,6 +2840,10 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  changelog:
+                    description: Whether the job is known to use the changelog backend,
+                      which its code may have turned on.
+                    type: boolean
                   checkpointDirectory:
                     description: The directory that holds the job's `chk-N` directories.
                     type: string
@@ -3055,6 +3059,11 @@ spec:
                         description: When it was recorded.
                         format: date-time
                         type: string
+                      borrowsState:
+                        description: Whether the job's checkpoints may go on referring
+                          to the files of its restore point, as the changelog backend
+                          needs.
+                        type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
                         type: string
@@ -3080,6 +3089,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  wrongState:
+                    description: 'Set if Flink reports that the job did not start
+                      from `restorePoint`: what it started from instead.'
+                    type: string
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               adoption:
@@ -3199,6 +3212,10 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  changelog:
+                    description: Whether the job is known to use the changelog backend,
+                      which its code may have turned on.
+                    type: boolean
                   checkpointDirectory:
                     description: The directory that holds the job's `chk-N` directories.
                     type: string
@@ -3414,6 +3431,11 @@ spec:
                         description: When it was recorded.
                         format: date-time
                         type: string
+                      borrowsState:
+                        description: Whether the job's checkpoints may go on referring
+                          to the files of its restore point, as the changelog backend
+                          needs.
+                        type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
                         type: string
@@ -3439,6 +3461,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  wrongState:
+                    description: 'Set if Flink reports that the job did not start
+                      from `restorePoint`: what it started from instead.'
+                    type: string
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               deployHash:
@@ -3486,6 +3512,10 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      changelog:
+                        description: Whether the job is known to use the changelog
+                          backend, which its code may have turned on.
+                        type: boolean
                       checkpointDirectory:
                         description: The directory that holds the job's `chk-N` directories.
                         type: string
@@ -3706,6 +3736,11 @@ spec:
                             description: When it was recorded.
                             format: date-time
                             type: string
+                          borrowsState:
+                            description: Whether the job's checkpoints may go on referring
+                              to the files of its restore point, as the changelog
+                              backend needs.
+                            type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
                               JobManager.
@@ -3733,6 +3768,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      wrongState:
+                        description: 'Set if Flink reports that the job did not start
+                          from `restorePoint`: what it started from instead.'
+                        type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   current:
@@ -3764,6 +3803,10 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      changelog:
+                        description: Whether the job is known to use the changelog
+                          backend, which its code may have turned on.
+                        type: boolean
                       checkpointDirectory:
                         description: The directory that holds the job's `chk-N` directories.
                         type: string
@@ -3984,6 +4027,11 @@ spec:
                             description: When it was recorded.
                             format: date-time
                             type: string
+                          borrowsState:
+                            description: Whether the job's checkpoints may go on referring
+                              to the files of its restore point, as the changelog
+                              backend needs.
+                            type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
                               JobManager.
@@ -4011,6 +4059,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      wrongState:
+                        description: 'Set if Flink reports that the job did not start
+                          from `restorePoint`: what it started from instead.'
+                        type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   handover:
@@ -4163,6 +4215,10 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      changelog:
+                        description: Whether the job is known to use the changelog
+                          backend, which its code may have turned on.
+                        type: boolean
                       checkpointDirectory:
                         description: The directory that holds the job's `chk-N` directories.
                         type: string
@@ -4383,6 +4439,11 @@ spec:
                             description: When it was recorded.
                             format: date-time
                             type: string
+                          borrowsState:
+                            description: Whether the job's checkpoints may go on referring
+                              to the files of its restore point, as the changelog
+                              backend needs.
+                            type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
                               JobManager.
@@ -4410,6 +4471,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      wrongState:
+                        description: 'Set if Flink reports that the job did not start
+                          from `restorePoint`: what it started from instead.'
+                        type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   phase:
@@ -4720,6 +4785,10 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  changelog:
+                    description: Whether the job is known to use the changelog backend,
+                      which its code may have turned on.
+                    type: boolean
                   checkpointDirectory:
                     description: The directory that holds the job's `chk-N` directories.
                     type: string
@@ -4935,6 +5004,11 @@ spec:
                         description: When it was recorded.
                         format: date-time
                         type: string
+                      borrowsState:
+                        description: Whether the job's checkpoints may go on referring
+                          to the files of its restore point, as the changelog backend
+                          needs.
+                        type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
                         type: string
@@ -4960,6 +5034,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  wrongState:
+                    description: 'Set if Flink reports that the job did not start
+                      from `restorePoint`: what it started from instead.'
+                    type: string
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               observedGeneration:
@@ -5145,6 +5223,10 @@ spec:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                 type: array
+              selector:
+                description: Selects the job's TaskManager pods. A HorizontalPodAutoscaler
+                  reads it through the `scale` subresource.
+                type: string
               startedAt:
                 description: When the operator first saw the application.
                 format: date-time
@@ -5328,6 +5410,7 @@ spec:
     storage: true
     subresources:
       scale:
+        labelSelectorPath: .status.selector
         specReplicasPath: .spec.parallelism
         statusReplicasPath: .status.jobStatus.parallelism
       status: {}
@@ -8134,6 +8217,7 @@ spec:
     storage: false
     subresources:
       scale:
+        labelSelectorPath: .status.selector
         specReplicasPath: .spec.parallelism
         statusReplicasPath: .status.jobStatus.parallelism
       status: {}

@@ -35,6 +35,9 @@ func TestMutationsAreCaught(t *testing.T) {
 		"the second look before a rollback": {
 			"../lifecycle/abandoned.go", "settled := p.searchAbandoned(run)", "settled := true", noLoss,
 		},
+		"the savepoint that a changelog borrows from": {
+			"../lifecycle/retention.go", " || borrows(run) || ", " || ", deletesSafely,
+		},
 		"the wait for room in Single": {
 			"../lifecycle/prepare.go", " || !p.madeRoom()", "", keepsItsMode,
 		},

@@ -142,7 +142,17 @@ func (s *simulation) checkDisposal(directory string) {
 			return line.origin == nil && line.newest[0] == snapshot && !begunAnew
 		}
 		restartsFrom := func(job *flinktest.Job) bool { return job.Restored == snapshot && s.truthOf(job).lastCheckpoint == nil }
+		borrows := func(line *simLine) bool {
+			for state := line.newest[0]; state != nil; state = state.Borrowed {
+				if state.Borrowed == snapshot {
+					return true
+				}
+			}
+			return false
+		}
 		switch {
+		case slices.ContainsFunc(existing(life.simLine, life.established), borrows):
+			s.fail(deletesSafely, "the newest state refers to the files of %s", snapshot.Path)
 		case !strings.Contains(snapshot.Path, snapshot.Job.ID) || (s.truthOf(snapshot.Job).lyfts && !snapshot.Savepoint):
 			s.fail(deletesSafely, "the operator did not take %s", snapshot.Path)
 		case slices.ContainsFunc(existing(life.simLine, life.established), holds), slices.ContainsFunc(s.flink.Writers(), restartsFrom):
@@ -239,7 +249,10 @@ func (s *simulation) checkSavepointsKept() {
 		status := s.app().Status
 		spare := slices.DeleteFunc(slices.Clone(status.Savepoints), func(listed v1beta1.Savepoint) bool {
 			named := []string{status.Current.RestorePoint.Path, app.Spec.SavepointPath, cmp.Or(app.Spec.RestoreFrom, &v1beta1.RestoreFrom{}).Path}
-			return slices.Contains(named, listed.Path) || (listed.Removal != nil && listed.Removal.Error != "")
+			// A checkpoint of the changelog backend may refer to any savepoint before it.
+			job := s.life().job(status.Current.JobID).Job
+			borrowed := job != nil && job.Program.BorrowState && job.Restored != nil && !job.Restored.Savepoint && !listed.TakenAt.After(job.SubmittedAt)
+			return borrowed || slices.Contains(named, listed.Path) || (listed.Removal != nil && listed.Removal.Error != "")
 		})
 		switch {
 		case !running():

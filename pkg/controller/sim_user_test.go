@@ -93,6 +93,9 @@ func (s *simulation) spec(manifest simManifest) v1beta1.FlinkApplicationSpec {
 	}
 	text := func(value string) json.RawMessage { return json.RawMessage(strconv.Quote(value)) }
 	spec.FlinkConfig = v1beta1.FlinkConfig{checkpointsKey: text(design.Storage + "/checkpoints"), savepointsKey: text(design.Storage + "/savepoints")}
+	if s.changelog && !design.ForLyft {
+		spec.FlinkConfig["state.changelog.enabled"] = text("true")
+	}
 	if design.Interval > 0 {
 		spec.FlinkConfig[intervalKey] = text(design.Interval.String())
 	}

@@ -26,6 +26,9 @@ var (
 
 // simulation is one run of the real reconciler against models of Kubernetes, Flink and a user. All of it follows from a seed.
 type simulation struct {
+	// changelog gives every job of this operator's that backend.
+	changelog bool
+
 	random *rand.Rand
 	clock  *simclock.Clock
 	server *kubesim.Server
@@ -57,7 +60,7 @@ type simulation struct {
 }
 
 func newSimulation(seed int, traced bool) *simulation {
-	s := &simulation{random: rand.New(rand.NewPCG(uint64(seed), 0)), clock: simclock.New(simStart), reached: map[string]bool{}}
+	s := &simulation{random: rand.New(rand.NewPCG(uint64(seed), 0)), clock: simclock.New(simStart), reached: map[string]bool{}, changelog: seed%7 == 3}
 	if traced {
 		s.trace = &strings.Builder{}
 	}

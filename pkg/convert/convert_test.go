@@ -179,3 +179,19 @@ func TestAStatelessOriginalGoesOnWithNoState(t *testing.T) {
 	assert.NotContains(t, result.Manifest["spec"], "suspend")
 	assert.Len(t, result.Dropped, 1)
 }
+
+func TestTheRESTPortBecomesAFieldAndAHarmfulKeyIsNamed(t *testing.T) {
+	original := read(t, "apache")
+	settings := original.Object["spec"].(object)["flinkConfiguration"].(object)
+	settings["rest.port"], settings["rest.bind-port"] = "8080", "8080"
+	result, _ := Convert(original, nil)
+	manifest, err := yaml.Marshal(result.Manifest)
+	require.NoError(t, err)
+	assert.Contains(t, string(manifest), "uiPort: 8080")
+	assert.NotContains(t, string(manifest), "rest.bind-port")
+
+	original = read(t, "apache")
+	original.Object["spec"].(object)["flinkConfiguration"].(object)["web.submit.enable"] = "false"
+	result, _ = Convert(original, nil)
+	assert.Contains(t, strings.Join(result.Faults, "\n"), "spec.flinkConfig[web.submit.enable]")
+}

@@ -50,7 +50,9 @@ func TestEachClusterHasItsOwnHighAvailabilityID(t *testing.T) {
 
 func sizesOf(cluster Cluster) map[string]string {
 	sizes := settingsOf(cluster, TaskManager)
-	maps.DeleteFunc(sizes, func(key, _ string) bool { return !strings.Contains(key, ".heap.") && !strings.Contains(key, "manager.memory.") })
+	maps.DeleteFunc(sizes, func(key, _ string) bool {
+		return !strings.Contains(key, ".heap.") && !strings.Contains(key, "manager.memory.")
+	})
 	return sizes
 }
 

@@ -2839,6 +2839,10 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  changelog:
+                    description: Whether the job is known to use the changelog backend,
+                      which its code may have turned on.
+                    type: boolean
                   checkpointDirectory:
                     description: The directory that holds the job's `chk-N` directories.
                     type: string
@@ -3054,6 +3058,11 @@ spec:
                         description: When it was recorded.
                         format: date-time
                         type: string
+                      borrowsState:
+                        description: Whether the job's checkpoints may go on referring
+                          to the files of its restore point, as the changelog backend
+                          needs.
+                        type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
                         type: string
@@ -3079,6 +3088,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  wrongState:
+                    description: 'Set if Flink reports that the job did not start
+                      from `restorePoint`: what it started from instead.'
+                    type: string
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               adoption:
@@ -3198,6 +3211,10 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  changelog:
+                    description: Whether the job is known to use the changelog backend,
+                      which its code may have turned on.
+                    type: boolean
                   checkpointDirectory:
                     description: The directory that holds the job's `chk-N` directories.
                     type: string
@@ -3413,6 +3430,11 @@ spec:
                         description: When it was recorded.
                         format: date-time
                         type: string
+                      borrowsState:
+                        description: Whether the job's checkpoints may go on referring
+                          to the files of its restore point, as the changelog backend
+                          needs.
+                        type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
                         type: string
@@ -3438,6 +3460,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  wrongState:
+                    description: 'Set if Flink reports that the job did not start
+                      from `restorePoint`: what it started from instead.'
+                    type: string
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               deployHash:
@@ -3485,6 +3511,10 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      changelog:
+                        description: Whether the job is known to use the changelog
+                          backend, which its code may have turned on.
+                        type: boolean
                       checkpointDirectory:
                         description: The directory that holds the job's `chk-N` directories.
                         type: string
@@ -3705,6 +3735,11 @@ spec:
                             description: When it was recorded.
                             format: date-time
                             type: string
+                          borrowsState:
+                            description: Whether the job's checkpoints may go on referring
+                              to the files of its restore point, as the changelog
+                              backend needs.
+                            type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
                               JobManager.
@@ -3732,6 +3767,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      wrongState:
+                        description: 'Set if Flink reports that the job did not start
+                          from `restorePoint`: what it started from instead.'
+                        type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   current:
@@ -3763,6 +3802,10 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      changelog:
+                        description: Whether the job is known to use the changelog
+                          backend, which its code may have turned on.
+                        type: boolean
                       checkpointDirectory:
                         description: The directory that holds the job's `chk-N` directories.
                         type: string
@@ -3983,6 +4026,11 @@ spec:
                             description: When it was recorded.
                             format: date-time
                             type: string
+                          borrowsState:
+                            description: Whether the job's checkpoints may go on referring
+                              to the files of its restore point, as the changelog
+                              backend needs.
+                            type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
                               JobManager.
@@ -4010,6 +4058,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      wrongState:
+                        description: 'Set if Flink reports that the job did not start
+                          from `restorePoint`: what it started from instead.'
+                        type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   handover:
@@ -4162,6 +4214,10 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      changelog:
+                        description: Whether the job is known to use the changelog
+                          backend, which its code may have turned on.
+                        type: boolean
                       checkpointDirectory:
                         description: The directory that holds the job's `chk-N` directories.
                         type: string
@@ -4382,6 +4438,11 @@ spec:
                             description: When it was recorded.
                             format: date-time
                             type: string
+                          borrowsState:
+                            description: Whether the job's checkpoints may go on referring
+                              to the files of its restore point, as the changelog
+                              backend needs.
+                            type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
                               JobManager.
@@ -4409,6 +4470,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      wrongState:
+                        description: 'Set if Flink reports that the job did not start
+                          from `restorePoint`: what it started from instead.'
+                        type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   phase:
@@ -4719,6 +4784,10 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  changelog:
+                    description: Whether the job is known to use the changelog backend,
+                      which its code may have turned on.
+                    type: boolean
                   checkpointDirectory:
                     description: The directory that holds the job's `chk-N` directories.
                     type: string
@@ -4934,6 +5003,11 @@ spec:
                         description: When it was recorded.
                         format: date-time
                         type: string
+                      borrowsState:
+                        description: Whether the job's checkpoints may go on referring
+                          to the files of its restore point, as the changelog backend
+                          needs.
+                        type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
                         type: string
@@ -4959,6 +5033,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  wrongState:
+                    description: 'Set if Flink reports that the job did not start
+                      from `restorePoint`: what it started from instead.'
+                    type: string
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               observedGeneration:
@@ -5144,6 +5222,10 @@ spec:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                 type: array
+              selector:
+                description: Selects the job's TaskManager pods. A HorizontalPodAutoscaler
+                  reads it through the `scale` subresource.
+                type: string
               startedAt:
                 description: When the operator first saw the application.
                 format: date-time
@@ -5327,6 +5409,7 @@ spec:
     storage: true
     subresources:
       scale:
+        labelSelectorPath: .status.selector
         specReplicasPath: .spec.parallelism
         statusReplicasPath: .status.jobStatus.parallelism
       status: {}
@@ -8133,6 +8216,7 @@ spec:
     storage: false
     subresources:
       scale:
+        labelSelectorPath: .status.selector
         specReplicasPath: .spec.parallelism
         statusReplicasPath: .status.jobStatus.parallelism
       status: {}

@@ -15,7 +15,7 @@ func (c *Client) Failures(ctx context.Context, jobID string) (flink.Failures, er
 	var history failureHistory
 	err := c.get(ctx, jobPath(jobID)+"/exceptions?maxExceptions="+strconv.Itoa(flink.MaxFailures), &history)
 	switch {
-	case history.Cause != "":
+	case history.Count > 0:
 		// The newest failure comes first, so a reply that is too long or too slow has still told what matters.
 		return history.Failures, nil
 	case err != nil:

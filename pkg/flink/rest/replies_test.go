@@ -61,6 +61,35 @@ func TestAFailureOutsideTheHistoryIsFound(t *testing.T) {
 	assert.Equal(t, flink.Failures{Count: 1, Cause: "StateException: misfit"}, failures)
 }
 
+func TestTheFailuresOfAWideJobAreRead(t *testing.T) {
+	subtask := `{"stacktrace":"a.OtherException: ` + strings.Repeat("x", 15<<10) + `","timestamp":1}`
+	entry := func(cause, millis string) string {
+		return `{"stacktrace":"a.JobException: ` + cause + `","timestamp":` + millis + `,"concurrentExceptions":[` + strings.Repeat(subtask+",", 200) + subtask + `]}`
+	}
+	body := `{"all-exceptions":[` + subtask + `],"exceptionHistory":{"entries":[` + entry("newest", "3000") + "," + entry("older", "2000") + `]}}`
+	want := flink.Failures{Count: 2, At: time.UnixMilli(3000), Cause: "JobException: newest"}
+	failures, err := serve(t, reply(http.StatusOK, body)).Failures(t.Context(), "job")
+	require.NoError(t, err)
+	assert.Equal(t, want, failures)
+
+	failures, err = serve(t, reply(http.StatusOK, body[:len(body)/3])).Failures(t.Context(), "job")
+	require.NoError(t, err)
+	assert.Equal(t, want.Cause, failures.Cause, "of a reply that breaks off")
+}
+
+func TestAStreamedReplyHoldsNoHugeValue(t *testing.T) {
+	for _, body := range []string{`{"root-exception":"` + strings.Repeat("x", 2*maxReplyBytes) + `"}`, strings.Repeat("[", 1<<20)} {
+		_, err := serve(t, reply(http.StatusOK, body)).Failures(t.Context(), "job")
+		assert.ErrorContains(t, err, "decoding the reply")
+	}
+}
+
+func TestAJobIDInUseIsNoError(t *testing.T) {
+	for _, refusal := range []string{"DuplicateJobSubmissionException", "DuplicateApplicationSubmissionException"} {
+		assert.NoError(t, serve(t, refuse(http.StatusBadRequest, refusal)).Submit(t.Context(), "job", flink.Program{JarName: "a.jar"}, ""))
+	}
+}
+
 func TestSettingsPreferTheNewerKey(t *testing.T) {
 	settings, err := serve(t, reply(http.StatusOK, `[
 		{"key":"web.tmpdir","value":"/tmp/flink-web-1"},
@@ -72,8 +101,10 @@ func TestSettingsPreferTheNewerKey(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, flink.Settings{
 		Process: "flink-web-1", CheckpointDirectory: "s3://new", SavepointDirectory: "s3://savepoints",
-		HighAvailability: true, HeartbeatTimeout: 2 * time.Minute, CacheDuration: 3 * time.Second,
+		HighAvailability: true, HeartbeatTimeout: 2 * time.Minute, CacheDuration: 3 * time.Second, Fingerprint: settings.Fingerprint,
 	}, settings)
+	assert.True(t, settings.Fingerprint.Holds("heartbeat.timeout", "2 min"))
+	assert.False(t, settings.Fingerprint.Holds("heartbeat.timeout", "2min"))
 }
 
 func TestASubmissionNeverClaimsAndEscapesTheJarName(t *testing.T) {
