@@ -16,7 +16,7 @@ import (
 // Flink 1.18 has the older file, which cannot hold every value.
 func TestSettingsReachTheOldestFlinkWhole(t *testing.T) {
 	app := env.NewApp(t, harness.Flink118)
-	spec, want := awkwardSettings(app)
+	spec, want := settingsUnderAnyUID(app)
 	app.Deploy(spec)
 	assert.Equal(t, want, app.ShownSettings()[:len(want)])
 }

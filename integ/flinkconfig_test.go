@@ -18,8 +18,8 @@ import (
 
 const awkwardSecret = `my p#ss: w0rd -x "*" $HOME`
 
-// awkwardSettings are values that the official entry point spoils, under a uid that cannot write to /opt/flink, as on OpenShift.
-func awkwardSettings(app *harness.App) (spec harness.Patch, want []string) {
+// settingsUnderAnyUID are values that the official entry point spoils, under a uid that cannot write to /opt/flink, as on OpenShift.
+func settingsUnderAnyUID(app *harness.App) (spec harness.Patch, want []string) {
 	app.Kubectl("create", "secret", "generic", "db", "--from-literal=password="+awkwardSecret)
 	password := harness.Patch{"name": "DB_PASSWORD", "valueFrom": harness.Patch{"secretKeyRef": harness.Patch{"name": "db", "key": "password"}}}
 	return harness.Patch{
@@ -45,7 +45,7 @@ func mountConfiguration(app *harness.App, name string, lines ...string) harness.
 
 func TestSettingsReachFlinkWhole(t *testing.T) {
 	app := env.NewApp(t, harness.Flink1)
-	spec, want := awkwardSettings(app)
+	spec, want := settingsUnderAnyUID(app)
 	app.Deploy(spec)
 	assert.Equal(t, slices.Concat(want, want), app.ShownSettings())
 
