@@ -144,6 +144,12 @@ func askDetails(ctx context.Context, api flink.API, watch flink.Watch, before *f
 	restored := known != nil && known.Restores != view.Checkpoints.Restores
 	if watch.Pace != flink.AtRest || view.Failures == nil || before == nil || *before != *job || restored || !job.AllTasksRun() {
 		if failures, err := api.Failures(ctx, job.ID); err == nil {
+			// The list of a job with many subtasks is too long to be read past its newest failure.
+			if known := view.Failures; known != nil && known.Count > 0 && failures.Count == 1 && !known.At.IsZero() {
+				if failures.Count = known.Count; failures.At.After(known.At) {
+					failures.Count = min(known.Count+1, flink.MaxFailures)
+				}
+			}
 			view.Failures = &failures
 		} else if troubled := job.State == flink.Restarting || job.State == flink.Failed; troubled && (view.Failures == nil || view.Failures.Count == 0) {
 			// The job has failed, whether or not Flink can say why.

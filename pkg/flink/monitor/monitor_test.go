@@ -60,6 +60,8 @@ type fixture struct {
 	polls, changes int
 	details        int
 	panics         bool
+	// spoil changes each answer about failures.
+	spoil func(*flink.Failures) error
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -86,6 +88,14 @@ func (f *fixture) Jobs(ctx context.Context) ([]flink.Job, error) {
 func (f *fixture) Checkpoints(ctx context.Context, jobID string) (flink.Checkpoints, error) {
 	f.details++
 	return f.JobManager.Checkpoints(ctx, jobID)
+}
+
+func (f *fixture) Failures(ctx context.Context, jobID string) (flink.Failures, error) {
+	failures, err := f.JobManager.Failures(ctx, jobID)
+	if err == nil && f.spoil != nil {
+		err = f.spoil(&failures)
+	}
+	return failures, err
 }
 
 // watch lets the first poll happen.
@@ -330,4 +340,18 @@ func TestStatisticsFromBeforeAJobsEndAreDropped(t *testing.T) {
 	view := f.watch(flink.Watch{JobID: jobID, TriggerID: "trigger", Pace: flink.Urgent})
 	require.Equal(t, flink.Finished, view.Job.State)
 	assert.Nil(t, view.Checkpoints)
+}
+
+func TestFailuresCountThoughTheirListCannotBeReadWhole(t *testing.T) {
+	f := newFixture(t)
+	f.spoil = func(*flink.Failures) error { return context.DeadlineExceeded }
+	f.runJob(t, "--crash", "task", "--checkpoint-interval", "1000")
+	f.watch(flink.Watch{JobID: jobID, Pace: flink.Active})
+	assert.Contains(t, f.viewAfter(5*time.Second).Failures.Cause, context.DeadlineExceeded.Error())
+
+	f.spoil = func(failures *flink.Failures) error {
+		failures.Count = 1
+		return nil
+	}
+	assert.Equal(t, flink.MaxFailures, f.viewAfter(time.Minute).Failures.Count)
 }

@@ -21,8 +21,6 @@ import (
 
 const (
 	maxReplyBytes = 2 << 20
-	// maxStreamBytes is for a reply that is never held whole.
-	maxStreamBytes = 256 << 20
 	quickTimeout   = 10 * time.Second
 	// slowTimeout is for calls that run a main() or list storage.
 	slowTimeout = 5 * time.Minute
@@ -43,8 +41,8 @@ func New(transport http.RoundTripper, base string) *Client {
 	return &Client{http: &http.Client{Transport: transport, CheckRedirect: noRedirect}, base: base}
 }
 
-// streamed is a reply that takes what it needs as the bytes go by.
-type streamed interface{ readFrom(io.Reader) error }
+// beginning is a reply that is of use even if it is cut off at maxReplyBytes.
+type beginning []byte
 
 // refusal keeps Flink's whole text, which only this package reads.
 type refusal struct {
@@ -101,16 +99,14 @@ func (c *Client) send(ctx context.Context, timeout time.Duration, method, path, 
 	}
 	defer func() { _ = response.Body.Close() }()
 
-	if stream, ok := reply.(streamed); ok && response.StatusCode/100 == 2 {
-		if err := stream.readFrom(io.LimitReader(response.Body, maxStreamBytes)); err != nil {
-			return fmt.Errorf("decoding the reply: %s", flink.Shorten(err.Error()))
-		}
-		return nil
-	}
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	start, mayBeCut := reply.(*beginning)
 	switch {
 	case err != nil:
 		return fmt.Errorf("reading the reply: %w", err)
+	case mayBeCut && response.StatusCode/100 == 2:
+		*start = data
+		return nil
 	case len(data) > maxReplyBytes:
 		return fmt.Errorf("the reply is larger than %d bytes", maxReplyBytes)
 	case response.StatusCode/100 != 2:

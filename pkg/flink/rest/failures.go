@@ -1,49 +1,75 @@
 package rest
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
-	"io"
+	"errors"
+	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
 
-// Failures implements flink.API.
-func (c *Client) Failures(ctx context.Context, jobID string) (flink.Failures, error) {
-	var history failureHistory
-	err := c.get(ctx, jobPath(jobID)+"/exceptions?maxExceptions="+strconv.Itoa(flink.MaxFailures), &history)
+// Failures implements flink.API. The reply repeats a stack trace for each subtask that failed, and can take many megabytes.
+// The newest failure comes first, so its beginning tells the cause, though not always the count.
+func (c *Client) Failures(ctx context.Context, jobID string) (failures flink.Failures, _ error) {
+	var reply beginning
+	if err := c.get(ctx, jobPath(jobID)+"/exceptions?maxExceptions="+strconv.Itoa(flink.MaxFailures), &reply); err != nil {
+		return failures, err
+	}
+	err := walkJSON(json.NewDecoder(bytes.NewReader(reply)), nil, 0, func(path []string, value json.Token) {
+		if len(path) != 3 || path[0] != "exceptionHistory" || path[1] != "entries" {
+			return
+		}
+		if trace, isText := value.(string); isText && path[2] == "stacktrace" {
+			if failures.Count++; failures.Count == 1 {
+				failures.Cause = flink.RootCause(trace)
+			}
+		} else if millis, isNumber := value.(float64); isNumber && path[2] == "timestamp" && failures.At.IsZero() {
+			failures.At = fromMillis(int64(millis))
+		}
+	})
 	switch {
-	case history.Count > 0:
-		// The newest failure comes first, so a reply that is too long or too slow has still told what matters.
-		return history.Failures, nil
+	case failures.Count > 0:
+		return failures, nil
 	case err != nil:
-		return flink.Failures{}, err
+		return flink.Failures{}, fmt.Errorf("decoding the reply: %s", flink.Shorten(err.Error()))
 	}
 	return c.finalFailure(ctx, jobID)
 }
 
-// failureHistory reads the exceptions of a job, which repeat a stack trace for each subtask that failed and can take many megabytes.
-type failureHistory struct{ flink.Failures }
+const maxDepth = 16
 
-func (h *failureHistory) readFrom(body io.Reader) error {
-	return walkJSON(body, func(path string, value json.Token) bool {
-		member, ofEntry := strings.CutPrefix(path, ".exceptionHistory.entries.")
-		switch value := value.(type) {
-		case string:
-			if ofEntry && member == "stacktrace" {
-				if h.Count++; h.Count == 1 {
-					h.Cause = flink.RootCause(value)
-				}
+// walkJSON calls visit for each plain value, with the names of the members above it, for as far as the text goes.
+func walkJSON(decoder *json.Decoder, path []string, depth int, visit func(path []string, value json.Token)) error {
+	token, err := decoder.Token()
+	opening, nests := token.(json.Delim)
+	switch {
+	case err != nil:
+		return err
+	case !nests:
+		visit(path, token)
+		return nil
+	case depth == maxDepth:
+		return errors.New("it is nested too deeply")
+	}
+	for decoder.More() {
+		below := path
+		if opening == '{' {
+			key, err := decoder.Token()
+			if err != nil {
+				return err
 			}
-		case float64:
-			if ofEntry && member == "timestamp" && h.At.IsZero() {
-				h.At = fromMillis(int64(value))
-			}
+			below = append(slices.Clip(path), fmt.Sprint(key))
 		}
-		return h.Count < flink.MaxFailures
-	})
+		if err := walkJSON(decoder, below, depth+1, visit); err != nil {
+			return err
+		}
+	}
+	_, err = decoder.Token()
+	return err
 }
 
 // finalFailure finds the cause that the adaptive scheduler leaves out of the history.

@@ -67,17 +67,12 @@ func TestTheFailuresOfAWideJobAreRead(t *testing.T) {
 		return `{"stacktrace":"a.JobException: ` + cause + `","timestamp":` + millis + `,"concurrentExceptions":[` + strings.Repeat(subtask+",", 200) + subtask + `]}`
 	}
 	body := `{"all-exceptions":[` + subtask + `],"exceptionHistory":{"entries":[` + entry("newest", "3000") + "," + entry("older", "2000") + `]}}`
-	want := flink.Failures{Count: 2, At: time.UnixMilli(3000), Cause: "JobException: newest"}
 	failures, err := serve(t, reply(http.StatusOK, body)).Failures(t.Context(), "job")
 	require.NoError(t, err)
-	assert.Equal(t, want, failures)
-
-	failures, err = serve(t, reply(http.StatusOK, body[:len(body)/3])).Failures(t.Context(), "job")
-	require.NoError(t, err)
-	assert.Equal(t, want.Cause, failures.Cause, "of a reply that breaks off")
+	assert.Equal(t, flink.Failures{Count: 1, At: time.UnixMilli(3000), Cause: "JobException: newest"}, failures)
 }
 
-func TestAStreamedReplyHoldsNoHugeValue(t *testing.T) {
+func TestAListOfFailuresThatTellsNothingIsAnError(t *testing.T) {
 	for _, body := range []string{`{"root-exception":"` + strings.Repeat("x", 2*maxReplyBytes) + `"}`, strings.Repeat("[", 1<<20)} {
 		_, err := serve(t, reply(http.StatusOK, body)).Failures(t.Context(), "job")
 		assert.ErrorContains(t, err, "decoding the reply")
