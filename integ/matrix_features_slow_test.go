@@ -131,7 +131,7 @@ type flinkMetric struct{ ID, Value string }
 
 func (j flinkJob) checkMergedFiles() error {
 	var metrics []flinkMetric
-	if err := j.get("/metrics?get=fileMerging.logicalFileCount", &metrics); err != nil || len(metrics) == 1 && metrics[0].Value != "0" {
+	if err := j.get("/metrics?get=fileMerging_logicalFileCount", &metrics); err != nil || len(metrics) == 1 && metrics[0].Value != "0" {
 		return err
 	}
 	return fmt.Errorf("no file is merged: %v", metrics)
