@@ -46,7 +46,8 @@ test: verify unit ## verify, unit, and the main paths on a real cluster
 test-all: verify unit ## Also the slow tests
 	go test -count=1 -v -tags slow -timeout 30m ./pkg/controller -run TestMutations
 	go test -count=1 -v -tags slow -timeout 30m ./boilerplate/release
-	$(INTEGRATION) -tags integration,slow -timeout 4h ./integ/...
+	$(INTEGRATION) -tags integration,slow -timeout 5h ./integ/...
+	INTEG_CLUSTER=kind INTEG_DOCKERFILE=1 $(INTEGRATION) -tags integration -timeout 40m ./integ -run '^Test(UpgradeAndDelete|RecoveryTakesTheNewestCheckpoint|RollbackOfAJobThatKeepsFailing)$$'
 
 soak: ## Simulate 100,000 seeds
 	SIM_SEEDS=100000 go test -count=1 -v ./pkg/controller -run TestSimulation -timeout 0
