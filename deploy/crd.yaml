@@ -2977,6 +2977,10 @@ spec:
                     description: Digest of the labels and annotations that were last
                       seen on the resource.
                     type: string
+                  nativeOnly:
+                    description: Whether the job is known to use a backend that has
+                      native savepoints only, as ForSt does.
+                    type: boolean
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.
@@ -3349,6 +3353,10 @@ spec:
                     description: Digest of the labels and annotations that were last
                       seen on the resource.
                     type: string
+                  nativeOnly:
+                    description: Whether the job is known to use a backend that has
+                      native savepoints only, as ForSt does.
+                    type: boolean
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.
@@ -3651,6 +3659,10 @@ spec:
                         description: Digest of the labels and annotations that were
                           last seen on the resource.
                         type: string
+                      nativeOnly:
+                        description: Whether the job is known to use a backend that
+                          has native savepoints only, as ForSt does.
+                        type: boolean
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -3942,6 +3954,10 @@ spec:
                         description: Digest of the labels and annotations that were
                           last seen on the resource.
                         type: string
+                      nativeOnly:
+                        description: Whether the job is known to use a backend that
+                          has native savepoints only, as ForSt does.
+                        type: boolean
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -4354,6 +4370,10 @@ spec:
                         description: Digest of the labels and annotations that were
                           last seen on the resource.
                         type: string
+                      nativeOnly:
+                        description: Whether the job is known to use a backend that
+                          has native savepoints only, as ForSt does.
+                        type: boolean
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -4922,6 +4942,10 @@ spec:
                     description: Digest of the labels and annotations that were last
                       seen on the resource.
                     type: string
+                  nativeOnly:
+                    description: Whether the job is known to use a backend that has
+                      native savepoints only, as ForSt does.
+                    type: boolean
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.

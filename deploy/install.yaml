@@ -2978,6 +2978,10 @@ spec:
                     description: Digest of the labels and annotations that were last
                       seen on the resource.
                     type: string
+                  nativeOnly:
+                    description: Whether the job is known to use a backend that has
+                      native savepoints only, as ForSt does.
+                    type: boolean
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.
@@ -3350,6 +3354,10 @@ spec:
                     description: Digest of the labels and annotations that were last
                       seen on the resource.
                     type: string
+                  nativeOnly:
+                    description: Whether the job is known to use a backend that has
+                      native savepoints only, as ForSt does.
+                    type: boolean
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.
@@ -3652,6 +3660,10 @@ spec:
                         description: Digest of the labels and annotations that were
                           last seen on the resource.
                         type: string
+                      nativeOnly:
+                        description: Whether the job is known to use a backend that
+                          has native savepoints only, as ForSt does.
+                        type: boolean
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -3943,6 +3955,10 @@ spec:
                         description: Digest of the labels and annotations that were
                           last seen on the resource.
                         type: string
+                      nativeOnly:
+                        description: Whether the job is known to use a backend that
+                          has native savepoints only, as ForSt does.
+                        type: boolean
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -4355,6 +4371,10 @@ spec:
                         description: Digest of the labels and annotations that were
                           last seen on the resource.
                         type: string
+                      nativeOnly:
+                        description: Whether the job is known to use a backend that
+                          has native savepoints only, as ForSt does.
+                        type: boolean
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -4923,6 +4943,10 @@ spec:
                     description: Digest of the labels and annotations that were last
                       seen on the resource.
                     type: string
+                  nativeOnly:
+                    description: Whether the job is known to use a backend that has
+                      native savepoints only, as ForSt does.
+                    type: boolean
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.

@@ -71,6 +71,7 @@ func (p *pass) searchAbandoned(run *v1beta1.Run) bool {
 		var found *flink.Checkpoint
 		if found, known = p.look(run, searcher, "second look for "+run.JobID); found != nil {
 			run.FinalState = restorePointOf(found)
+			p.noteDamage(found)
 		}
 	}
 	if known || !p.waiting.trouble {

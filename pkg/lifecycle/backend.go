@@ -11,10 +11,7 @@ import (
 
 // native reports whether a run's savepoints are to be in its backend's own format.
 func (p *pass) native(run *v1beta1.Run) bool {
-	if config := p.jobView(run).CheckpointConfig; config != nil && config.Backend.NativeOnly {
-		return true
-	}
-	return p.spec.Savepoints.Format == v1beta1.FormatNative || p.settingsOf(run).Backend.NativeOnly
+	return p.spec.Savepoints.Format == v1beta1.FormatNative || run.NativeOnly || p.settingsOf(run).Backend.NativeOnly
 }
 
 // mustBorrow reports whether a run's job, as far as is known before it runs, cannot become independent of its restore point.
@@ -31,11 +28,24 @@ func failsUnlessBorrowing(run *v1beta1.Run) bool {
 
 func borrows(run *v1beta1.Run) bool { return run.Submission != nil && run.Submission.BorrowsState }
 
-// mayBeBorrowed reports whether a job may depend on files that were written at a time.
+// mayBorrow reports whether a run's job may depend on files that were written at a time.
 // A savepoint holds all its files. A checkpoint may refer to those of any job before it, and of any savepoint.
+func mayBorrow(run *v1beta1.Run, written time.Time) bool {
+	return borrows(run) && !isSavepoint(run.RestorePoint) && !written.After(run.Submission.At.Time)
+}
+
 func (p *pass) mayBeBorrowed(written time.Time) bool {
-	return slices.ContainsFunc(p.allRuns(), func(run *v1beta1.Run) bool {
-		return borrows(run) && !isSavepoint(run.RestorePoint) && !written.After(run.Submission.At.Time)
+	return slices.ContainsFunc(p.allRuns(), func(run *v1beta1.Run) bool { return mayBorrow(run, written) })
+}
+
+// spareBorrowed is for a run that leaves status while its checkpoint is kept. Retention deletes only what is listed.
+func (p *pass) spareBorrowed(run *v1beta1.Run) {
+	status := p.root()
+	if mayBorrow(run, time.Time{}) {
+		status.Savepointing.OldCheckpoints = nil
+	}
+	status.Savepoints = slices.DeleteFunc(status.Savepoints, func(listed v1beta1.Savepoint) bool {
+		return borrows(run) && (refersTo(run.RestorePoint.Path, listed.Path) || mayBorrow(run, listed.TakenAt.Time))
 	})
 }
 

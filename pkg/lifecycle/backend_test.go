@@ -92,3 +92,31 @@ func TestAnOldFlinkThatHasRunIsRecovered(t *testing.T) {
 	})
 	assert.Equal(t, v1beta1.PhaseRecovering, f.status.Phase)
 }
+
+func TestSingleStopsNoJobForAFlinkThatWillBeRefused(t *testing.T) {
+	f := newFixture(t)
+	f.running()
+	f.see(f.status.Current, func(cluster *Cluster) { cluster.Flink.Overview.Version = "1.17.2" })
+	f.app.Spec.DeploymentMode, f.app.Spec.RestartNonce = v1beta1.DeploymentModeSingle, "2"
+	f.step()
+	f.is(v1beta1.PhaseDeployFailed, v1beta1.ReasonFlinkTooOld, true)
+	assert.Empty(t, f.calls)
+}
+
+func TestTheWayBackKeepsWhatItHasBorrowed(t *testing.T) {
+	f := newFixture(t)
+	f.running()
+	f.see(f.status.Current, backendIs(flink.Backend{Changelog: true}))
+	f.updateSubmitted()
+	f.confirm()
+	f.status.Savepoints = []v1beta1.Savepoint{{Path: "s3://b/sp/newer", SizeBytes: 1}, {Path: f.status.Current.RestorePoint.Path, SizeBytes: 1}}
+	f.app.Spec.Savepoints.Keep, f.app.Spec.FallbackWithoutState = new(int32(1)), true
+	f.see(f.status.Current, restarted)
+	f.see(f.status.Next, started)
+	f.see(f.status.Current, vacated)
+	answer[flink.Look](f, flink.Result{}, nil)
+	f.confirm()
+	require.Equal(t, v1beta1.SourceFallbackWithoutState, f.status.Current.RestorePoint.Source)
+	f.step()
+	assert.Empty(t, requests[flink.Dispose](f))
+}

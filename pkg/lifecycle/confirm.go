@@ -65,6 +65,8 @@ func (p *pass) succeed(run *v1beta1.Run) {
 	wentOn := run.Rewind == nil && run.RestorePoint.Source != v1beta1.SourceFallbackWithoutState && run.WrongState == ""
 	if old := p.status.Current; old != nil && (wentOn || endedCleanly(old)) {
 		p.supersede(old)
+	} else if old != nil {
+		p.spareBorrowed(old)
 	}
 	if run.InheritedNonces != nil {
 		p.root().RestoreNonces, run.InheritedNonces = run.InheritedNonces, nil

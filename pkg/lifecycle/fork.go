@@ -97,6 +97,7 @@ func (p *pass) forkByCheckpoint() {
 		point, _ := stateAmong(source, nil)
 		if found, _ := p.look(source, p.examiner(), p.surveyKey()); found != nil {
 			point = restorePointOf(found)
+			p.noteDamage(found)
 		}
 		if point == nil || p.tooOld(point) != "" {
 			point = &v1beta1.RestorePoint{Source: v1beta1.SourceFallbackWithoutState}

@@ -11,7 +11,7 @@ func (p *pass) updating() {
 		p.replaceSession()
 	case !p.memoryFits():
 	case p.stopsFirst():
-		if p.storeRevision() {
+		if p.imageSuits() && p.storeRevision() {
 			p.prepareUpdate()
 		}
 	case p.createCluster():

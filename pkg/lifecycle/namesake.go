@@ -53,9 +53,12 @@ func (p *pass) stateLeftBy(left *Record) *v1beta1.RestorePoint {
 
 	lack := "The newest state of the deleted application of this name was not found; the last one known is " + cmp.Or(left.Path, "none")
 	switch {
+	case found != nil && found.Damaged != "" && left.Path != "" && sameSnapshot(found.Damaged, left.Path):
+		lack = "The newest state of the deleted application of this name, " + found.Damaged + ", is damaged; an older one is " + found.Path
 	case found != nil:
 		point := restorePointOf(found)
 		if lack = p.tooOld(point); lack == "" {
+			p.noteDamage(found)
 			point.Source = v1beta1.SourceNamesake
 			return point
 		}

@@ -68,8 +68,8 @@ func (p *pass) newestState(run *v1beta1.Run) *v1beta1.RestorePoint {
 		if run.FinalState, lack = stateAmong(run, found); run.FinalState == nil {
 			// Someone may put it back.
 			p.lookAgain(run, next.Cluster, key)
-		} else if found != nil && found.Damaged != "" {
-			p.warn("SnapshotDamaged", "%s is damaged, so job %s goes on from %s", found.Damaged, run.JobID, found.Path)
+		} else {
+			p.noteDamage(found)
 		}
 	}
 	if run.FinalState != nil {
@@ -89,6 +89,13 @@ func (p *pass) newestState(run *v1beta1.Run) *v1beta1.RestorePoint {
 	}
 	p.stall(v1beta1.ReasonNoRestorePoint, "%s. %s", lack, lossRemedy)
 	return nil
+}
+
+// noteDamage goes with the choice of what a search has found, which may be nil.
+func (p *pass) noteDamage(found *flink.Checkpoint) {
+	if found != nil && found.Damaged != "" {
+		p.warn("SnapshotDamaged", "%s is damaged, so the newest state is %s", found.Damaged, found.Path)
+	}
 }
 
 // vanished says so if a run's final state has been deleted. It looks only if that state is old or has failed a job,

@@ -16,11 +16,11 @@ func (p *pass) clusterSuits() bool {
 	if !cluster.answers() || spec == nil || (last != nil && last.Revision == next.Revision) {
 		return true
 	}
-	version, settings := cluster.Flink.Overview.Version, cluster.Flink.Settings
+	settings := cluster.Flink.Settings
 	switch {
 	case next.Session:
-	case flink.OlderThan(version, flink.OldestVersion):
-		return p.giveUp(v1beta1.ReasonFlinkTooOld, "spec.image holds Flink %s, and a new job needs %s or newer; build the job on a newer image", version, flink.OldestVersion)
+	case !p.versionSuits(cluster):
+		return false
 	case settings.Objection != "":
 		return p.giveUp(v1beta1.ReasonSettingRefused, "The image, or a file that is mounted in it, sets %s", settings.Objection)
 	}
@@ -32,6 +32,19 @@ func (p *pass) clusterSuits() bool {
 			"The image's entry point has to start bin/jobmanager.sh with the container's variables, and must not override them", flink.Shorten(strings.Join(lost, ", ")))
 	}
 	return true
+}
+
+// imageSuits spares a job a stop that comes before its successor's cluster, where the old one shows that the image will be refused.
+func (p *pass) imageSuits() bool {
+	old, next := p.status.Current, p.status.Next
+	was, is := p.specOf(old), p.specOf(next)
+	return old.Revision == next.Revision || was == nil || is == nil || was.Image != is.Image || !p.cluster(old).answers() || p.versionSuits(p.cluster(old))
+}
+
+func (p *pass) versionSuits(cluster Cluster) bool {
+	version := cluster.Flink.Overview.Version
+	return !flink.OlderThan(version, flink.OldestVersion) ||
+		p.giveUp(v1beta1.ReasonFlinkTooOld, "spec.image holds Flink %s, and a new job needs %s or newer; build the job on a newer image", version, flink.OldestVersion)
 }
 
 func (p *pass) workloadOf(run *v1beta1.Run, spec *v1beta1.FlinkApplicationSpec) workload.Cluster {

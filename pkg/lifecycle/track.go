@@ -67,7 +67,7 @@ func (p *pass) learn(run *v1beta1.Run) {
 		run.Checkpointing = v1beta1.CheckpointingNotRetained
 	}
 	if config := view.CheckpointConfig; config != nil {
-		run.Changelog = config.Backend.Changelog
+		run.Changelog, run.NativeOnly = config.Backend.Changelog, config.Backend.NativeOnly
 	}
 	if run.LastCheckpoint == nil && run != p.status.Current && run.Adopted == nil && view.Checkpoints != nil {
 		run.WrongState = cmp.Or(run.WrongState, wrongState(run, view.Checkpoints))

@@ -183,7 +183,6 @@ func (c Cluster) variables(role Role, settings settings) []corev1.EnvVar {
 		{Name: "OPERATOR_FLINK_CONFIG", Value: settings.legacyProperties()},
 		{Name: "FLINK_PROPERTIES", Value: settings.properties()},
 		{Name: SettingsVariable, Value: settings.whole()},
-		{Name: "BASH_ENV", Value: scriptDir + "/" + scriptName},
 		fromPod("HOST_NAME", "metadata.name"),
 		fromPod("HOST_IP", "status.podIP"),
 		{Name: roleVariable, Value: string(role)},

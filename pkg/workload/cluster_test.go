@@ -102,8 +102,8 @@ func TestNamesLabelsAndVariablesAreLyfts(t *testing.T) {
 			variables = append(variables, variable.Name)
 		}
 		assert.Equal(t, want.ports, ports)
-		assert.Equal(t, []string{"AWS_METADATA_SERVICE_TIMEOUT", "AWS_METADATA_SERVICE_NUM_ATTEMPTS", "APP_NAME",
-			"OPERATOR_FLINK_CONFIG", "FLINK_PROPERTIES", "OPERATOR_FLINK_SETTINGS", "BASH_ENV", "HOST_NAME", "HOST_IP", "FLINK_DEPLOYMENT_TYPE"}, variables)
+		assert.Equal(t, []string{"BASH_ENV", "AWS_METADATA_SERVICE_TIMEOUT", "AWS_METADATA_SERVICE_NUM_ATTEMPTS", "APP_NAME",
+			"OPERATOR_FLINK_CONFIG", "FLINK_PROPERTIES", "OPERATOR_FLINK_SETTINGS", "HOST_NAME", "HOST_IP", "FLINK_DEPLOYMENT_TYPE"}, variables)
 	}
 }
 

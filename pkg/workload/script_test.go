@@ -29,7 +29,7 @@ func startFlink(t *testing.T, settings, files map[string]string, variables ...st
 	t.Helper()
 	home := t.TempDir()
 	files = maps.Clone(files)
-	files["bin/jobmanager.sh"], files["settings.bash"] = startScript, settingsScript
+	files["bin/jobmanager.sh"], files["bin/config.sh"], files["settings.bash"] = startScript, "", settingsScript
 	for name, content := range files {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o755))
 		require.NoError(t, os.WriteFile(filepath.Join(home, name), []byte(content), 0o644))
@@ -94,12 +94,12 @@ func (s start) legacy(t *testing.T) map[string]any {
 }
 
 func TestEveryValueReachesFlinkWhole(t *testing.T) {
-	const secret = " my p#ss: 'w0rd' \"*\" \\n & $HOME `touch ran`\t\x07é\n"
+	const secret = " my p#ss: 'w0rd' \"*\" \\n & $HOME `touch ran`\t\x07é\n."
 	written, want := map[string]string{}, map[string]any{}
 	for key, value := range map[string]string{
 		"a.spaces": "two  words", "a.comment": "x #y", "a.colon": "k: v", "a.star": "*", "a.quotes": `say "it's"`, "a.backslash": `C:\new\\`,
 		"a.empty": "", "a.lines": "one\r\nb.c: two", "a.list": "[a, b]", "a.number": "0x10", "a.unicode": "héllo ✓", "a.ampersand": "a&b\\&",
-		"a.command": "$(touch ran) `touch ran` ${x[$(touch ran)]}", "a.price": "5$", "a.class": "com.Outer$Inner", "a.$(touch${IFS}ran)": "key",
+		"a.command": "$(touch ran) `touch ran` ${x[$(touch ran)]}", "a.price": "5$", "a.shell": "$RANDOM $_key", "a.class": "com.Outer$Inner", "a.$(touch${IFS}ran)": "key",
 		"a": "no dot", "a.b": "prefix", "a.b.c": "below",
 	} {
 		written[key], want[key] = value, value
@@ -110,24 +110,24 @@ func TestEveryValueReachesFlinkWhole(t *testing.T) {
 		written[key], want[key] = change[0], change[1]
 	}
 	for _, locale := range []string{"C", "C.UTF-8"} {
-		variables := []string{"SECRET=" + secret, "KEY=k", "LC_ALL=" + locale}
+		variables := []string{"SECRET=" + secret + "\n", "KEY=k", "LC_ALL=" + locale}
 		assert.Subset(t, startFlink(t, written, map[string]string{"conf/config.yaml": ""}, variables...).standard(t), want, locale)
 		assert.Subset(t, startFlink(t, written, map[string]string{"conf/flink-conf.yaml": "", "lib/flink-dist-1.18.1.jar": ""}, variables...).legacy(t), want, locale)
 	}
 }
 
 func TestTheImagesOwnConfigurationSurvives(t *testing.T) {
-	started := startFlink(t, map[string]string{"flat.key": "ours", "long.key": "ours", "restart-strategy": "none", "env.java.opts.all": "-Dx"}, map[string]string{
+	started := startFlink(t, map[string]string{"flat.key": "ours", "long.key": "ours", "restart-strategy": "none", "state.backend": "rocksdb", "env.java.opts.all": "-Dx"}, map[string]string{
 		"conf/log4j-console.properties": "rootLogger.level = INFO",
 		// Flink 2 ignores this file.
 		"conf/flink-conf.yaml": "", "lib/flink-dist-2.1.0.jar": "",
-		"conf/config.yaml": "# A comment\nenv.java.opts.all: --add-opens\n'flat.key': theirs\nlong.key:\n- one\n- two\nrestart-strategy:\n  delay: 1 s\nlast.key: kept",
+		"conf/config.yaml": "# A comment\nenv.java.opts.all: --add-opens\n'flat.key': theirs\nlong.key:\n- one\n- two\nrestart-strategy:\n  delay: 1 s\nstate.backend: # How\n  incremental: true\nlast.key: kept",
 	})
 	values := started.standard(t)
 	assert.Subset(t, values, map[string]any{
-		"env.java.opts.all": "--add-opens", "flat.key": "ours", "long.key": "ours", "last.key": "kept", "restart-strategy.type": "none",
+		"env.java.opts.all": "--add-opens", "flat.key": "ours", "long.key": "ours", "last.key": "kept", "restart-strategy.type": "none", "state.backend": "rocksdb",
 	})
-	assert.Contains(t, started.read(t, "config.yaml"), "restart-strategy:\n  delay: 1 s\n")
+	assert.Contains(t, started.read(t, "config.yaml"), "restart-strategy:\n  delay: 1 s\nstate.backend: # How\n  incremental: true\n")
 	assert.Equal(t, "rootLogger.level = INFO", started.read(t, "log4j-console.properties"))
 }
 
@@ -138,4 +138,12 @@ func TestPluginsThatTheEntryPointCouldNotEnable(t *testing.T) {
 	plugins := startFlink(t, nil, files, "ENABLE_BUILT_IN_PLUGINS=gs.jar;s3.jar").plugins
 	assert.FileExists(t, filepath.Join(plugins, "s3", "s3.jar"))
 	assert.FileExists(t, filepath.Join(plugins, "gs", "gs.jar"))
+}
+
+func TestTheUsersOwnBashEnvIsReadFirst(t *testing.T) {
+	container := containerOf(clusterWith(t, "jobManagerConfig: {envConfig: {env: [{name: BASH_ENV, value: own.bash}]}}"), JobManager)
+	assert.Equal(t, "/etc/flinkoperator/settings.bash", variableOf(container, "BASH_ENV"))
+	started := startFlink(t, map[string]string{"a.b": "$TOKEN"}, map[string]string{"own.bash": "export TOKEN=t"},
+		"OPERATOR_USER_BASH_ENV=./"+variableOf(container, "OPERATOR_USER_BASH_ENV"))
+	assert.Equal(t, "t", started.standard(t)["a.b"])
 }

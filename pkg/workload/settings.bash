@@ -1,20 +1,26 @@
 # Bash reads this before each script, through BASH_ENV. It gives Flink's start script a copy of the configuration with
 # the settings of spec.flinkConfig in it, whatever the entry point has made of them and whoever owns /opt/flink.
 # Settings and variables are only ever data here. Names begin with _ so that they hide no variable of the container.
+[[ ! -r $OPERATOR_USER_BASH_ENV ]] || source "$OPERATOR_USER_BASH_ENV"
 case ${0##*/} in jobmanager.sh | taskmanager.sh) ;; *) return 0 ;; esac
-unset BASH_ENV
+_home=$(dirname "$(dirname "$(readlink -f "$0")")")
+# A wrapper of the same name is not Flink's.
+[[ -e $_home/bin/config.sh ]] && _own=$(mktemp -d) || return 0
+export BASH_ENV=$OPERATOR_USER_BASH_ENV
+_variables=$'\n'$(compgen -e)$'\n'
 
 _expand() {
   local _rest=${1//$'\x1e'/$'\n'} _name _use='\$(\$([A-Za-z_{])|([A-Za-z_][A-Za-z0-9_]*)|\{([A-Za-z_][A-Za-z0-9_]*)\})'
   _value=
   while [[ $_rest =~ $_use ]]; do
-    _value+=${_rest%%"${BASH_REMATCH[0]}"*} _rest=${_rest#*"${BASH_REMATCH[0]}"} _name=${BASH_REMATCH[3]}
+    _value+=${_rest%%"${BASH_REMATCH[0]}"*} _rest=${_rest#*"${BASH_REMATCH[0]}"} _name=${BASH_REMATCH[3]}${BASH_REMATCH[4]}
     if [[ ${BASH_REMATCH[2]} ]]; then
       _value+=\$${BASH_REMATCH[2]}
-    elif [[ $_name ]]; then
-      _value+=${!_name-\$$_name}
-    else
-      _value+=${!BASH_REMATCH[4]}
+    elif [[ $_variables == *$'\n'"$_name"$'\n'* ]]; then
+      # A Secret that was made with echo ends in a line break that nobody means.
+      _value+=$(printf %s "${!_name}")
+    elif [[ ${BASH_REMATCH[3]} ]]; then
+      _value+=\$$_name
     fi
   done
   _value+=$_rest
@@ -36,7 +42,6 @@ _mirror() {
   mkdir -p "$2" && for _entry in "$1"/*; do [[ ! -e $_entry ]] || ln -s "$_entry" "$2/"; done
 }
 
-_home=$(cd "$(dirname "$(readlink -f "$0")")/.." && pwd) _own=$(mktemp -d) || return 0
 _conf=${FLINK_CONF_DIR:-$_home/conf} _file=config.yaml _arguments=()
 # Flink 1 prefers its older file, and before 1.19 it knows no other.
 if compgen -G "$_home/lib/flink-dist*-1.*" >/dev/null && [[ -e $_conf/flink-conf.yaml ]]; then _file=flink-conf.yaml; fi
@@ -44,12 +49,16 @@ _mirror "$_conf" "$_own/conf"
 rm -f "$_own/conf/$_file"
 
 {
-  # YAML allows a key once, so the image's entry for one of ours is left out, with its continuation lines.
-  _topLevel='^["'\'']?([^[:space:]#:"'\''-][^[:space:]:"'\'']*)["'\'']?[[:space:]]*:' _ours=
+  # YAML allows a key once, so the image's value for one of ours is left out, with its continuation lines. A block stays.
+  _topLevel='^["'\'']?([^[:space:]#:"'\''-][^[:space:]:"'\'']*)["'\'']?[[:space:]]*:[[:space:]]*([^#[:space:]]?)' _ours= _blocks=$'\n'
   [[ ! -e $_conf/$_file ]] || while IFS= read -r _line || [[ $_line ]]; do
-    if [[ $_line =~ $_topLevel ]]; then
+    if [[ $_file == config.yaml && $_line =~ $_topLevel ]]; then
       _ours=
-      [[ ${BASH_REMATCH[1]} != *.* || $'\n'$OPERATOR_FLINK_SETTINGS != *$'\n'"${BASH_REMATCH[1]}: "* ]] || _ours=yes
+      if [[ ! ${BASH_REMATCH[2]} ]]; then
+        _blocks+=${BASH_REMATCH[1]}$'\n'
+      elif [[ $'\n'$OPERATOR_FLINK_SETTINGS == *$'\n'"${BASH_REMATCH[1]}: "* ]]; then
+        _ours=yes
+      fi
     fi
     [[ $_ours ]] || printf '%s\n' "$_line"
   done <"$_conf/$_file"
@@ -65,8 +74,8 @@ rm -f "$_own/conf/$_file"
       _mirror "$_value/flink-web-upload" "$_own/flink-web-upload"
       _value=$_own
     fi
-    # A key with no dot may head a block of config.yaml, and the older file has no quotes. Arguments carry those.
-    if [[ $_file == config.yaml && $_key == *.* ]]; then
+    # Arguments carry a key that heads a block, and a value that the older file, which has no quotes, cannot hold.
+    if [[ $_file == config.yaml && $_blocks != *$'\n'"$_key"$'\n'* ]]; then
       _quote "$_key" && printf ': ' && _quote "$_value" && echo
     elif [[ $_file != config.yaml && $_value && $_value != *[$'#\r\n']* && $_value != [[:space:]]* && $_value != *[[:space:]] ]]; then
       printf '%s: %s\n' "$_key" "$_value"

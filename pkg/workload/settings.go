@@ -118,8 +118,8 @@ func (c Cluster) LostSettings(reported flink.Fingerprint) (lost []string) {
 	for key, value := range c.settings(JobManager).values {
 		switch {
 		case slices.Contains(unreportedKeys, key), v1beta1.IsJVMOptionsKey(key), reported.Holds(key, value):
-		// Only the pod knows a variable, and the start script restates sizes in bytes.
-		case (strings.Contains(value, "$") || strings.HasPrefix(key, "jobmanager.memory.")) && reported.HasKey(key):
+		// Only the pod knows a variable, and a size may have been restated in other units.
+		case (strings.Contains(value, "$") || strings.Contains(key, "manager.memory.")) && reported.HasKey(key):
 		default:
 			lost = append(lost, key)
 		}

@@ -112,6 +112,13 @@ func literalToKubernetes(text string) string {
 // addSettingsScript carries the script in the pod's own annotations, which spares each cluster an object.
 func addSettingsScript(pod *corev1.PodTemplateSpec) {
 	flink := &pod.Spec.Containers[0]
+	for i := range flink.Env {
+		// The script reads the user's own file first.
+		if flink.Env[i].Name == "BASH_ENV" {
+			flink.Env[i].Name = "OPERATOR_USER_BASH_ENV"
+		}
+	}
+	flink.Env = slices.Insert(flink.Env, 0, corev1.EnvVar{Name: "BASH_ENV", Value: scriptDir + "/" + scriptName})
 	flink.VolumeMounts = append(flink.VolumeMounts, corev1.VolumeMount{Name: ScriptVolume, MountPath: scriptDir, ReadOnly: true})
 	files := &corev1.DownwardAPIVolumeSource{Items: []corev1.DownwardAPIVolumeFile{annotationFile(pod, scriptAnnotation, scriptName, settingsScript)}}
 	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: ScriptVolume, VolumeSource: corev1.VolumeSource{DownwardAPI: files}})

@@ -21,7 +21,7 @@ import (
 
 const (
 	maxReplyBytes = 2 << 20
-	quickTimeout   = 10 * time.Second
+	quickTimeout  = 10 * time.Second
 	// slowTimeout is for calls that run a main() or list storage.
 	slowTimeout = 5 * time.Minute
 )

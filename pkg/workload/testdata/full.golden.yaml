@@ -53,6 +53,8 @@
         - args:
           - jobmanager
           env:
+          - name: BASH_ENV
+            value: /etc/flinkoperator/settings.bash
           - name: AWS_METADATA_SERVICE_TIMEOUT
             value: "5"
           - name: AWS_METADATA_SERVICE_NUM_ATTEMPTS
@@ -137,8 +139,6 @@
               state.backend.type: rocksdb
               taskmanager.memory.process.size: 1572864k
               taskmanager.numberOfTaskSlots: 2
-          - name: BASH_ENV
-            value: /etc/flinkoperator/settings.bash
           - name: HOST_NAME
             valueFrom:
               fieldRef:
@@ -262,6 +262,8 @@
         - args:
           - taskmanager
           env:
+          - name: BASH_ENV
+            value: /etc/flinkoperator/settings.bash
           - name: AWS_METADATA_SERVICE_TIMEOUT
             value: "5"
           - name: AWS_METADATA_SERVICE_NUM_ATTEMPTS
@@ -349,8 +351,6 @@
               taskmanager.host: $HOST_IP
               taskmanager.memory.process.size: 1572864k
               taskmanager.numberOfTaskSlots: 2
-          - name: BASH_ENV
-            value: /etc/flinkoperator/settings.bash
           - name: HOST_NAME
             valueFrom:
               fieldRef:

@@ -48,6 +48,8 @@
         - args:
           - jobmanager
           env:
+          - name: BASH_ENV
+            value: /etc/flinkoperator/settings.bash
           - name: AWS_METADATA_SERVICE_TIMEOUT
             value: "5"
           - name: AWS_METADATA_SERVICE_NUM_ATTEMPTS
@@ -105,8 +107,6 @@
               slotmanager.requirement-check.delay: 5ms
               taskmanager.memory.process.size: 1677721k
               taskmanager.numberOfTaskSlots: 16
-          - name: BASH_ENV
-            value: /etc/flinkoperator/settings.bash
           - name: HOST_NAME
             valueFrom:
               fieldRef:
@@ -209,6 +209,8 @@
         - args:
           - taskmanager
           env:
+          - name: BASH_ENV
+            value: /etc/flinkoperator/settings.bash
           - name: AWS_METADATA_SERVICE_TIMEOUT
             value: "5"
           - name: AWS_METADATA_SERVICE_NUM_ATTEMPTS
@@ -269,8 +271,6 @@
               taskmanager.host: $HOST_IP
               taskmanager.memory.process.size: 1677721k
               taskmanager.numberOfTaskSlots: 16
-          - name: BASH_ENV
-            value: /etc/flinkoperator/settings.bash
           - name: HOST_NAME
             valueFrom:
               fieldRef:

@@ -81,7 +81,8 @@ var specRules = []keyRule{
 		refuses: func(value string, spec *FlinkApplicationSpec) bool {
 			return !strings.Contains(value, "$") && (spec.IsSession() || spec.Parallelism > *spec.TaskManagerConfig.TaskSlots)
 		}},
-	{keys: []string{"jobstore.max-capacity", "jobstore.expiration-time"}, refuses: is("0"), forJobs: true,
+	{keys: []string{"jobstore.max-capacity", "jobstore.expiration-time", "completed-application-store.max-capacity", "completed-application-store.expiration-time"},
+		refuses: is("0"), forJobs: true,
 		why: "Flink would forget a job as it ends, and the operator would run it again; remove the setting"},
 }
 

@@ -42,6 +42,8 @@ type Run struct {
 	Checkpointing Checkpointing `json:"checkpointing,omitempty"`
 	// Whether the job is known to use the changelog backend, which its code may have turned on.
 	Changelog bool `json:"changelog,omitempty"`
+	// Whether the job is known to use a backend that has native savepoints only, as ForSt does.
+	NativeOnly bool `json:"nativeOnly,omitempty"`
 	// Set if Flink reports that the job did not start from `restorePoint`: what it started from instead.
 	WrongState string `json:"wrongState,omitempty"`
 	// The directory that holds the job's `chk-N` directories.

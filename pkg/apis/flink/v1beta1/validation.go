@@ -16,17 +16,12 @@ const (
 	// The arguments are repeated in an annotation, and Kubernetes caps those at 256 KiB. The CRD has both numbers too.
 	maxArgumentBytes = 128 << 10
 	maxArguments     = 4096
-
-	moveToFlinkConfig = "move its settings to spec.flinkConfig"
 )
 
 var (
 	applicationName = regexp.MustCompile(`^[a-z]([-a-z0-9]*[a-z0-9])?$`)
 	// The operator's settings would be displaced by a variable of the same name.
-	reservedVariables = map[string]string{
-		"FLINK_PROPERTIES": moveToFlinkConfig, "OPERATOR_FLINK_CONFIG": moveToFlinkConfig, "OPERATOR_FLINK_SETTINGS": moveToFlinkConfig,
-		"BASH_ENV": "have the image's entry point read that file",
-	}
+	reservedVariables = []string{"FLINK_PROPERTIES", "OPERATOR_FLINK_CONFIG", "OPERATOR_FLINK_SETTINGS"}
 )
 
 // Validate returns what keeps the application from being deployed, beyond what the CRD's schema refuses.
@@ -125,8 +120,8 @@ func (r *RoleConfig) validate(path *field.Path, heapSizes bool) (errs field.Erro
 		errs = append(errs, field.Invalid(path.Child("resources", "requests", "memory"), memory.String(), "this is less than a megabyte; use Mi or Gi"))
 	}
 	for i, variable := range r.EnvConfig.Env {
-		if remedy, reserved := reservedVariables[variable.Name]; reserved {
-			errs = append(errs, field.Invalid(path.Child("envConfig", "env").Index(i).Child("name"), variable.Name, "the operator sets this; "+remedy))
+		if slices.Contains(reservedVariables, variable.Name) {
+			errs = append(errs, field.Invalid(path.Child("envConfig", "env").Index(i).Child("name"), variable.Name, "the operator sets this; move its settings to spec.flinkConfig"))
 		}
 	}
 	return errs

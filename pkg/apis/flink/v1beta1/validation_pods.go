@@ -1,7 +1,6 @@
 package v1beta1
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -84,8 +83,8 @@ func (s *FlinkApplicationSpec) validateFlinkContainer(container corev1.Container
 		errs = append(errs, field.Forbidden(path.Child("resources"), "Flink's size would not follow this memory; set it in resources of spec.jobManagerConfig or spec.taskManagerConfig"))
 	}
 	for i, variable := range container.Env {
-		if remedy, reserved := reservedVariables[variable.Name]; reserved || variable.Name == "FLINK_DEPLOYMENT_TYPE" {
-			errs = append(errs, field.Invalid(path.Child("env").Index(i).Child("name"), variable.Name, "the operator sets this; "+cmp.Or(remedy, "remove it")))
+		if slices.Contains(reservedVariables, variable.Name) || variable.Name == "FLINK_DEPLOYMENT_TYPE" {
+			errs = append(errs, field.Invalid(path.Child("env").Index(i).Child("name"), variable.Name, "the operator sets this; Flink's settings go in spec.flinkConfig"))
 		}
 	}
 	return append(errs, s.validateContainerPorts(container, true, roles, path)...)

@@ -138,7 +138,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		{"flinkConfig: {a.b: \"\\x1e\"}", "flinkConfig[a.b]"},
 		{"{savepointPath: 's3://a', flinkConfig: {execution.state-recovery.path: 's3://b'}}", "flinkConfig[execution.state-recovery.path]"},
 		{"{parallelism: 20, flinkConfig: {taskmanager.resource-id: one}}", "flinkConfig[taskmanager.resource-id]"},
-		{"jobManagerConfig: {envConfig: {env: [{name: BASH_ENV, value: a}]}}", "jobManagerConfig.envConfig.env[0].name"},
+		{"jobManagerConfig: {envConfig: {env: [{name: OPERATOR_FLINK_SETTINGS, value: a}]}}", "jobManagerConfig.envConfig.env[0].name"},
 		{"flinkConfig: {security.ssl.enabled: true}", "flinkConfig[security.ssl.enabled]"},
 		{"flinkConfig: {execution.checkpointing.create-subdir: false}", "flinkConfig[execution.checkpointing.create-subdir]"},
 		{"flinkConfig: {state.checkpoints.create-subdir: false}", "flinkConfig[state.checkpoints.create-subdir]"},

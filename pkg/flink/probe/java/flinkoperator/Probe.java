@@ -89,6 +89,9 @@ public final class Probe {
     Map<String, String> settings = new HashMap<>(((Configuration) effective).toMap());
     // These describe the probe's own submission.
     settings.keySet().removeIf(key -> key.equals("pipeline.jars") || key.startsWith("$internal.application."));
+    // The operator chooses the state, whatever an older cluster was given.
+    settings.remove("execution.state-recovery.path");
+    settings.remove("execution.savepoint.path");
     return settings;
   }
 
