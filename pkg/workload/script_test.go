@@ -41,8 +41,8 @@ func startFlink(t *testing.T, settings, files map[string]string, variables ...st
 	shell := exec.CommandContext(t.Context(), "bash", filepath.Join(home, "bin", "jobmanager.sh"), "start-foreground")
 	shell.Dir = home
 	// Kubernetes turns $$ into $.
-	shell.Env = append(variables, "PATH="+os.Getenv("PATH"), "TMPDIR="+t.TempDir(), "BASH_ENV="+filepath.Join(home, "settings.bash"),
-		SettingsVariable+"="+strings.ReplaceAll(given, "$$", "$"))
+	shell.Env = append([]string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + t.TempDir(), "BASH_ENV=" + filepath.Join(home, "settings.bash"),
+		SettingsVariable + "=" + strings.ReplaceAll(given, "$$", "$")}, variables...)
 	var complaints strings.Builder
 	shell.Stderr = &complaints
 	output, err := shell.Output()
