@@ -39,7 +39,8 @@ func TestAClusterThatWillNotDoIsRefusedByName(t *testing.T) {
 
 func TestOnlyTheOperatorChoosesTheState(t *testing.T) {
 	app := env.NewApp(t, harness.Flink1)
-	app.Deploy(harness.Patch{"savepoints": harness.Patch{"nonce": "1"}})
+	app.Deploy(nil)
+	app.Patch(harness.Patch{"savepoints": harness.Patch{"nonce": "1"}})
 	app.Await("a savepoint", func() bool { return len(app.Get().Status.Savepoints) > 0 })
 	before := app.Get()
 	old := before.Status.Savepoints[0].Path

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -78,17 +79,35 @@ func TestTheCauseOfAWideFailureIsShown(t *testing.T) {
 	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionFalse, "asked to fail everywhere")
 }
 
-func TestTheChangelogBackendSetInCode(t *testing.T) {
+func TestTheChangelogBackendDamagesNoSavepoint(t *testing.T) {
 	app := env.NewApp(t, harness.Flink1)
-	app.Deploy(harness.Patch{"flinkConfig": harness.Patch{
+	settings := harness.Patch{
 		"state.changelog.storage": "filesystem", "state.changelog.dstl.dfs.base-path": "file://" + app.Dir + "/changelog",
-	}})
+		"state.changelog.periodic-materialize.interval": "2s",
+	}
+	app.Deploy(harness.Patch{"flinkConfig": settings})
+	app.Patch(harness.Patch{"savepoints": harness.Patch{"nonce": "1"}})
+	app.Await("a savepoint", func() bool { return len(app.Get().Status.Savepoints) > 0 })
 	before := app.Get()
-	app.Patch(harness.Patch{"programArgs": app.Args("--set", "state.changelog.enabled=true")})
+	canonical, inCode := before.Status.Savepoints[0].Path, app.Args("--set", "state.changelog.enabled=true")
+
+	app.Patch(harness.Patch{"programArgs": inCode})
 	after := app.AwaitNewJob(before).Status
 	require.Equal(t, v1beta1.PhaseRunning, after.Phase, "%+v", after.Failure)
 	assert.True(t, after.Current.Changelog)
-	app.AssertStateKept(checkpointReplay)
+	app.AssertStateKept(0)
+
+	// Once the job has materialized its state, Flink deletes what it takes to be its own.
+	app.Await("a materialization", func() bool {
+		return strings.Contains(app.Kubectl("logs", app.CurrentPods(harness.TaskManager)[0].Name), "finishes materialization")
+	})
+	app.AwaitRecords(checkpointReplay)
+	bytes, err := strconv.Atoi(strings.TrimSpace(app.Shell(`cat "$1"/* | wc -c`, onNode(after.Current.RestorePoint.Path))))
+	require.NoError(t, err)
+	assert.Greater(t, bytes, 1<<20, "the savepoint has lost its megabyte of keyed state")
+
+	rewind := harness.Patch{"flinkConfig": settings, "programArgs": inCode, "restoreFrom": harness.Patch{"nonce": "1", "path": canonical}}
+	assertRefused(t, app, rewind, v1beta1.ReasonStateIncompatible, "would damage a canonical savepoint")
 }
 
 func TestAHorizontalPodAutoscalerCanScaleIt(t *testing.T) {

@@ -57,14 +57,14 @@ type Program struct {
 	Arguments             []string
 	Parallelism           int32
 	AllowNonRestoredState bool
-	// BorrowState lets the job's checkpoints refer to the files of its restore point. Flink never deletes those.
+	// BorrowState lets the job's checkpoints refer to the files of its restore point. That must not be a canonical savepoint.
 	BorrowState bool
 }
 
 // Jar is one that the JobManager has to fetch. SHA256 may be empty.
 type Jar struct{ URI, SHA256 string }
 
-// Verdict is the result of checking a program. With no field set, it passed.
+// Verdict is the result of checking a program. With no text set, it passed.
 type Verdict struct {
 	// Broken says why the jar, the class or main() does not work.
 	Broken string
@@ -72,6 +72,8 @@ type Verdict struct {
 	Misfit string
 	// Inconclusive says why the state could not be compared.
 	Inconclusive string
+	// Changelog says that the job will use the changelog backend.
+	Changelog bool
 }
 
 // Refusal is an error that Flink itself answered.

@@ -10,8 +10,11 @@ import (
 )
 
 // native reports whether a run's savepoints are to be in its backend's own format.
+// ForSt has no other, and a job with the changelog, be it this one or its successor, can start from no other.
 func (p *pass) native(run *v1beta1.Run) bool {
-	return p.spec.Savepoints.Format == v1beta1.FormatNative || run.NativeOnly || p.settingsOf(run).Backend.NativeOnly
+	backend, next := p.settingsOf(run).Backend, p.status.Next
+	return p.spec.Savepoints.Format == v1beta1.FormatNative || run.NativeOnly || backend.NativeOnly ||
+		run.Changelog || backend.Changelog || (next != nil && p.mustBorrow(next))
 }
 
 // mustBorrow reports whether a run's job, as far as is known before it runs, cannot become independent of its restore point.

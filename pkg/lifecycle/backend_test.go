@@ -120,3 +120,15 @@ func TestTheWayBackKeepsWhatItHasBorrowed(t *testing.T) {
 	f.step()
 	assert.Empty(t, requests[flink.Dispose](f))
 }
+
+func TestASuccessorWithTheChangelogGetsANativeSavepoint(t *testing.T) {
+	f := newFixture(t)
+	f.running()
+	f.inPreflight()
+	answer[flink.Check](f, flink.Result{Verdict: flink.Verdict{Changelog: true}}, nil)
+	f.storagePasses()
+	answer[flink.WarmUp](f, flink.Result{}, nil)
+	assert.True(t, requests[flink.Stop](f)[0].Native)
+	f.stopEnds(flink.StopCompleted, flink.Finished)
+	assert.True(t, requests[flink.Submit](f)[0].Program.BorrowState)
+}

@@ -165,6 +165,7 @@ func (p *pass) checkProgram() (flink.Verdict, bool) {
 	if answered && outcome.Err != nil {
 		return flink.Verdict{Inconclusive: outcome.Err.Error()}, true
 	}
+	next.Changelog = next.Changelog || outcome.Result.Verdict.Changelog
 	return outcome.Result.Verdict, answered
 }
 

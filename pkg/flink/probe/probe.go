@@ -46,6 +46,7 @@ type Answer struct {
 	Broken       string
 	Misfit       string
 	Inconclusive string
+	Changelog    bool
 }
 
 var answerSyntax = regexp.MustCompile(`flinkoperator-probe<([^<>\s]*)>`)
@@ -68,6 +69,6 @@ func Decode(text string) (Answer, bool) {
 		Failure: fields.Get("failure"),
 		Path:    fields.Get("path"), ID: id, Modified: modified, Size: size, Savepoint: fields.Get("savepoint") == "true", Damaged: fields.Get("damaged"),
 		Marked: fields.Get("marked") == "true", JobID: fields.Get("job"),
-		Broken: fields.Get("broken"), Misfit: fields.Get("misfit"), Inconclusive: fields.Get("inconclusive"),
+		Broken: fields.Get("broken"), Misfit: fields.Get("misfit"), Inconclusive: fields.Get("inconclusive"), Changelog: fields.Get("changelog") == "true",
 	}, true
 }

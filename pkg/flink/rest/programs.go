@@ -71,6 +71,16 @@ var duplicate = regexp.MustCompile(`Duplicate(Job|Application)SubmissionExceptio
 
 // Submit implements flink.API.
 func (c *Client) Submit(ctx context.Context, jobID string, program flink.Program, restorePath string) error {
+	if program.BorrowState {
+		answer, err := c.errand(ctx, []string{"borrow", strings.TrimSuffix(restorePath, "/_metadata")})
+		if err != nil {
+			// Not wrapped: a look that failed is no refusal of the job.
+			return errors.New(err.Error())
+		}
+		if answer.Misfit != "" {
+			return &flink.Refusal{Cause: flink.Shorten(answer.Misfit)}
+		}
+	}
 	if program.Python != nil {
 		answer, err := c.errand(ctx, slices.Concat([]string{"python", "submit", jobID, restorePath, claimMode(program)}, programWords(program, nil)))
 		if answer.Broken != "" {
@@ -122,7 +132,9 @@ func (c *Client) Check(ctx context.Context, program flink.Program, directories [
 	}
 	answer, err := c.errand(ctx, append(errand, programWords(program, directories)...))
 	if _, refused := errors.AsType[*flink.Refusal](err); !refused || program.Python != nil {
-		return flink.Verdict{Broken: flink.RootCause(answer.Broken), Misfit: flink.Shorten(answer.Misfit), Inconclusive: flink.Shorten(answer.Inconclusive)}, err
+		return flink.Verdict{
+			Broken: flink.RootCause(answer.Broken), Misfit: flink.Shorten(answer.Misfit), Inconclusive: flink.Shorten(answer.Inconclusive), Changelog: answer.Changelog,
+		}, err
 	}
 
 	// The probe uses internal classes of Flink, so only Flink's own endpoint may call a jar broken.

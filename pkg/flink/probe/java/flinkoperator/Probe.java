@@ -55,6 +55,9 @@ public final class Probe {
           answer.put("size", newest.size);
         }
         break;
+      case "borrow":
+        answer.put("misfit", Changelog.objectionTo(arguments));
+        break;
       case "erase":
         Storage.erase(arguments.get(0));
         break;

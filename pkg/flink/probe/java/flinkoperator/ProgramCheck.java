@@ -36,11 +36,14 @@ final class ProgramCheck {
     }
     boolean mayDrop = source.mayDropState(configuration);
     try {
+      boolean changelog = Changelog.isUsedBy(graph, configuration);
+      answer.put("changelog", changelog);
       CheckpointMetadata state = newestMetadata(program.getUserCodeClassLoader());
       if (state == null) {
         answer.put("inconclusive", "the job has no snapshot to compare with");
       } else {
-        answer.put("misfit", misfit(graph, state, mayDrop));
+        String objection = changelog ? Changelog.objectionTo(state) : "";
+        answer.put("misfit", objection.isEmpty() ? misfit(graph, state, mayDrop) : objection);
       }
     } catch (IOException | RuntimeException | LinkageError unreadable) {
       answer.put("inconclusive", Probe.rootCause(unreadable));
