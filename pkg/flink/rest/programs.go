@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -69,16 +70,21 @@ func claimMode(program flink.Program) string {
 // duplicate matches the refusal of a job id that is in use. From Flink 2.3 on, the id is also that of an application.
 var duplicate = regexp.MustCompile(`Duplicate(Job|Application)SubmissionException`)
 
+// prepareToBorrow returns the path under which the changelog backend can safely start from a snapshot.
+func (c *Client) prepareToBorrow(ctx context.Context, snapshot string) (string, error) {
+	answer, err := c.errand(ctx, []string{"borrow", strings.TrimSuffix(snapshot, "/_metadata")})
+	if answer.Misfit != "" {
+		err = &flink.Refusal{Cause: flink.Shorten(answer.Misfit)}
+	}
+	return cmp.Or(answer.Path, snapshot), err
+}
+
 // Submit implements flink.API.
 func (c *Client) Submit(ctx context.Context, jobID string, program flink.Program, restorePath string) error {
 	if program.BorrowState {
-		answer, err := c.errand(ctx, []string{"borrow", strings.TrimSuffix(restorePath, "/_metadata")})
-		if err != nil {
-			// Not wrapped: a look that failed is no refusal of the job.
-			return errors.New(err.Error())
-		}
-		if answer.Misfit != "" {
-			return &flink.Refusal{Cause: flink.Shorten(answer.Misfit)}
+		var err error
+		if restorePath, err = c.prepareToBorrow(ctx, restorePath); err != nil {
+			return err
 		}
 	}
 	if program.Python != nil {

@@ -2,16 +2,14 @@ package flinkoperator;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.tasks.JobCheckpointingSettings;
 import org.apache.flink.runtime.state.SavepointKeyedStateHandle;
 
-/**
- * Flink's changelog backend cannot safely start from a canonical savepoint. Its checkpoints name that savepoint's files by
- * paths that lead nowhere, until it has materialized its state. Then it deletes those files, in any claim mode.
- */
+/** What Flink's changelog backend needs of the snapshot that it starts from, whose files its checkpoints go on referring to. */
 final class Changelog {
   private static final String KEY = "state.changelog.enabled";
   private static final String OLDER_KEY = "state.backend.changelog.enabled";
@@ -27,17 +25,24 @@ final class Changelog {
     return Boolean.parseBoolean(configuration.getString(KEY, configuration.getString(OLDER_KEY, Boolean.toString(otherwise))));
   }
 
-  /** Says why the backend must not start from the state, or nothing if it may. */
+  /** Says why the backend must not start from the state, or nothing if it may. It deletes a canonical savepoint's files once it is done with them, in any claim mode. */
   static String objectionTo(CheckpointMetadata state) {
     boolean canonical = state.getOperatorStates().stream().flatMap(operator -> operator.getStates().stream())
         .flatMap(subtask -> subtask.getManagedKeyedState().stream()).anyMatch(handle -> handle instanceof SavepointKeyedStateHandle);
-    return !canonical ? "" : "the changelog backend would damage a canonical savepoint, and take checkpoints that cannot be restored; "
+    return !canonical ? "" : "the changelog backend would damage a canonical savepoint; "
         + "start from it with the changelog off, and turn that on in flinkConfig with the next update";
   }
 
-  /** State that is missing is left for Flink to complain of. */
-  static String objectionTo(List<String> directories) throws IOException {
+  /** Answers with an objection, or with the path to submit. State that is missing is left for Flink to complain of. */
+  static void prepare(List<String> directories, Map<String, Object> answer) throws IOException {
     Snapshot snapshot = Search.under(directories).newest;
-    return snapshot == null ? "" : objectionTo(snapshot.load(Changelog.class.getClassLoader()));
+    if (snapshot == null) {
+      return;
+    }
+    String objection = objectionTo(snapshot.load(Changelog.class.getClassLoader()));
+    answer.put("misfit", objection);
+    if (objection.isEmpty()) {
+      answer.put("path", AbsoluteMetadata.of(snapshot));
+    }
   }
 }

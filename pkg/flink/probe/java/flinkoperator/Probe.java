@@ -56,7 +56,7 @@ public final class Probe {
         }
         break;
       case "borrow":
-        answer.put("misfit", Changelog.objectionTo(arguments));
+        Changelog.prepare(arguments, answer);
         break;
       case "erase":
         Storage.erase(arguments.get(0));
