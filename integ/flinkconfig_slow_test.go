@@ -28,7 +28,9 @@ func TestAClusterThatWillNotDoIsRefusedByName(t *testing.T) {
 		assertRefused(t, app, harness.Patch{"flinkConfig": harness.Patch{key: value}}, v1beta1.ReasonInvalidSpec, "spec.flinkConfig["+key+"]")
 	}
 	assertRefused(t, app, mountConfiguration(app, "conf", "web.submit.enable: false"), v1beta1.ReasonSettingRefused, "web.submit.enable")
-	assertRefused(t, app, harness.Patch{"image": env.LedgerImage(t, harness.FlinkTooOld)}, v1beta1.ReasonFlinkTooOld, "holds Flink "+harness.FlinkTooOld)
+	// That Flink was not made for the image's Java.
+	opened := harness.Patch{"env.java.opts.all": "--add-exports=java.base/sun.net.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED"}
+	assertRefused(t, app, harness.Patch{"image": env.LedgerImage(t, harness.FlinkTooOld), "flinkConfig": opened}, v1beta1.ReasonFlinkTooOld, "holds Flink "+harness.FlinkTooOld)
 
 	forgetful := harness.Patch{"name": "flink", "command": []string{"env", "-u", "BASH_ENV", "/docker-entrypoint.sh"}}
 	assertRefused(t, app, harness.Patch{

@@ -105,6 +105,9 @@ func (r *matrixRun) update() {
 	}
 	after := r.restart(v1beta1.PhaseRunning, 0, func() { r.app.Patch(spec) })
 	assert.Equal(r.t, v1beta1.SourceSavepoint, after.Current.RestorePoint.Source)
+	for _, event := range r.app.Events() {
+		assert.NotEqual(r.t, "PreflightInconclusive", event.Reason, event.Message)
+	}
 }
 
 func (r *matrixRun) loseJobManager() {

@@ -25,7 +25,7 @@ const (
 // compiler is Eclipse's, at a fixed version, because each release of javac gives other bytes.
 var compiler = host.Artifact{Group: "org.eclipse.jdt", Name: "ecj", Version: "3.43.0"}
 
-var flinkModules = []string{"flink-annotations", "flink-clients", "flink-core", "flink-core-api", "flink-java", "flink-runtime", "flink-streaming-java"}
+var flinkModules = []string{"flink-annotations", "flink-clients", "flink-core", "flink-core-api", "flink-java", "flink-optimizer", "flink-runtime", "flink-streaming-java"}
 
 func main() {
 	if err := build(context.Background()); err != nil {

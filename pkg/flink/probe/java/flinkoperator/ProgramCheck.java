@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.flink.api.dag.Pipeline;
+import org.apache.flink.client.FlinkPipelineTranslationUtil;
 import org.apache.flink.client.program.PackagedProgram;
 import org.apache.flink.client.program.PackagedProgramUtils;
 import org.apache.flink.configuration.Configuration;
@@ -27,7 +29,9 @@ final class ProgramCheck {
   void run(Configuration configuration, Map<String, Object> answer) throws Exception {
     // The program is never closed. A library in lib/ may keep the class loader of the first main() that it sees, and use it in the next.
     PackagedProgram program = source.open(configuration);
-    JobGraph graph = PackagedProgramUtils.createJobGraph(program, configuration, source.parallelism, source.hasJar());
+    // createJobGraph takes these two steps too, and then forgets which state the code has named.
+    Pipeline pipeline = PackagedProgramUtils.getPipelineFromProgram(program, configuration, source.parallelism, source.hasJar());
+    JobGraph graph = FlinkPipelineTranslationUtil.getJobGraphUnderUserClassLoader(program.getUserCodeClassLoader(), pipeline, configuration, source.parallelism);
     SavepointRestoreSettings restore = graph.getSavepointRestoreSettings();
     if (restore.restoreSavepoint()) {
       answer.put("misfit", "its code sets execution.state-recovery.path, so it would start from " + restore.getRestorePath()
