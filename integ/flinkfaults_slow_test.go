@@ -50,7 +50,7 @@ func TestPreflightLeavesLibrariesAClassLoader(t *testing.T) {
 	onClassPath := harness.Patch{"envConfig": harness.Patch{"env": []harness.Patch{{"name": "HADOOP_CLASSPATH", "value": "/opt/flink/usrlib/ledger.jar"}}}}
 	app.Deploy(harness.Patch{
 		"programArgs": app.Args("--library", "core-site.xml"), "jobManagerConfig": onClassPath,
-		"flinkConfig": harness.Patch{"classloader.parent-first-patterns.additional": "ledger.Surroundings;ledger.Folder"},
+		"flinkConfig": harness.Patch{"classloader.parent-first-patterns.additional": "ledger."},
 	})
 	before := app.Get()
 	app.Patch(harness.Patch{"restartNonce": "2"})
@@ -89,7 +89,7 @@ func TestTheChangelogBackendDamagesNoSavepoint(t *testing.T) {
 	app.Patch(harness.Patch{"savepoints": harness.Patch{"nonce": "1"}})
 	app.Await("a savepoint", func() bool { return len(app.Get().Status.Savepoints) > 0 })
 	before := app.Get()
-	canonical, inCode := before.Status.Savepoints[0].Path, app.Args("--set", "state.changelog.enabled=true")
+	canonical, inCode := before.Status.Savepoints[0].Path, app.Args("--set", "state.changelog.enabled=true", "--state-mb", "2")
 
 	app.Patch(harness.Patch{"programArgs": inCode})
 	after := app.AwaitNewJob(before).Status
@@ -97,7 +97,7 @@ func TestTheChangelogBackendDamagesNoSavepoint(t *testing.T) {
 	assert.True(t, after.Current.Changelog)
 	app.AssertStateKept(0)
 
-	// Once the job has materialized its state, Flink deletes what it takes to be its own.
+	// The second megabyte gives the job something to materialize. After that, Flink deletes what it takes to be its own.
 	app.Await("a materialization", func() bool {
 		return strings.Contains(app.Kubectl("logs", app.CurrentPods(harness.TaskManager)[0].Name), "finishes materialization")
 	})
