@@ -7,7 +7,7 @@ operator:
   workers: 4
   profilerPort: 10254
   pprof: false
-  leaderElection: false
+  leaderElection: true
 
   maxConcurrentUpdates: 100
   maxConcurrentHandovers: 20
@@ -16,6 +16,7 @@ operator:
   ingressUrlFormat: ""
   useKubectlProxy: false
   proxyPort: 8001
+  networkPolicies: true
 
   containerNameFormat: ""
   schedulerName: ""

@@ -29,6 +29,7 @@ data:
       maxErrDuration: 5m0s
       maxRetries: 20
       maxSavepointRetries: 3
+      networkPolicies: true
       pprof: false
       profilerPort: 10254
       proxyPort: 8001

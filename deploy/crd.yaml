@@ -865,8 +865,9 @@ spec:
                 minimum: 1
                 type: integer
               networkPolicy:
-                description: Admits only the application's own pods, the operator
-                  and the peers that it names. `{}` names none.
+                description: 'Admits only the application''s own pods, the operator
+                  and the peers that it names. `{}` names none. Default: Flink''s
+                  own ports are closed to other namespaces.'
                 properties:
                   from:
                     description: The peers, such as an ingress controller.
@@ -1072,8 +1073,9 @@ spec:
                     type: string
                 type: object
               resumeOnRecreate:
-                description: The first job goes on from the restore point that a deleted
-                  application of this name has left, if there is one.
+                description: 'Whether the first job goes on from the state that an
+                  earlier application of this name has left. Default: true, unless
+                  `savepointDisabled` is set.'
                 type: boolean
               rpcPort:
                 description: 'The JobManager''s RPC port. Default: 6123.'
@@ -1094,7 +1096,8 @@ spec:
                 type: object
               savepointPath:
                 description: Savepoint or checkpoint to start from. It counts on the
-                  first deploy only.
+                  first deploy only, and not if an earlier application of this name
+                  had it too.
                 type: string
               savepoints:
                 description: Periodic and on-demand savepoints, and their retention.
@@ -2839,6 +2842,13 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  announced:
+                    description: Whether the pointer in storage names the job, or
+                      cannot be written.
+                    type: boolean
+                  batch:
+                    description: Whether the job is known to run in batch mode.
+                    type: boolean
                   changelog:
                     description: Whether the job is known to use the changelog backend,
                       which its code may have turned on.
@@ -2875,13 +2885,22 @@ spec:
                       reason:
                         description: The condition reason.
                         type: string
+                      resumed:
+                        description: Whether a first deploy failed with the state
+                          of an earlier application. Turning `resumeOnRecreate` off
+                          then tries again.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   fence:
                     description: Set once the job is to end, or has ended.
                     properties:
                       done:
-                        description: Whether the job can no longer write.
+                        description: Whether the job has ended for good.
+                        type: boolean
+                      halted:
+                        description: Whether the operator ended the JobManager's process
+                          abruptly, so that it deleted no checkpoint.
                         type: boolean
                       jobManager:
                         description: 'With high availability: UID and restart count
@@ -2912,6 +2931,11 @@ spec:
                           JobManager pods remained.
                         format: date-time
                         type: string
+                      tasksUnconfirmed:
+                        description: Whether Flink has shown the job as ended, while
+                          a TaskManager has yet to confirm that. No successor starts
+                          meanwhile.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   finalState:
@@ -2928,7 +2952,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -2937,11 +2962,15 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   inheritedNonces:
-                    description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                      rewinds, from the submission until it is confirmed.'
+                    description: The nonces of an earlier application's rewinds, from
+                      the submission until it is confirmed.
                     items:
                       type: string
                     type: array
+                  jarSHA256:
+                    description: The SHA-256 of the jar that `spec.jarURI` held. A
+                      recovery or a rollback runs no other.
+                    type: string
                   jobID:
                     description: Flink's job id.
                     type: string
@@ -2965,7 +2994,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -2981,6 +3011,21 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  plan:
+                    description: What pre-flight has found the job's code to set.
+                    properties:
+                      batch:
+                        description: Whether it runs in batch mode.
+                        type: boolean
+                      checkpointing:
+                        description: '`Off`, `Retained` or `NotRetained`.'
+                        type: string
+                      directory:
+                        description: The checkpoint directory, if the job has one
+                          of its own.
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.
@@ -3000,7 +3045,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -3058,6 +3104,10 @@ spec:
                       allowNonRestoredState:
                         description: The spec's `allowNonRestoredState` at that time.
                         type: boolean
+                      archiveDirectory:
+                        description: Where the JobManager notes the jobs that have
+                          ended.
+                        type: string
                       at:
                         description: When it was recorded.
                         format: date-time
@@ -3066,6 +3116,18 @@ spec:
                         description: Whether the job's checkpoints may go on referring
                           to the files of its restore point, as the changelog backend
                           needs.
+                        type: boolean
+                      checkpointing:
+                        description: How the job is expected to take checkpoints,
+                          until Flink has told.
+                        type: string
+                      defaultDirectory:
+                        description: The checkpoint directory that the operator gives
+                          the job, since none is set.
+                        type: string
+                      defaultInterval:
+                        description: Whether the operator turns checkpoints on for
+                          the job, since no interval is set.
                         type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
@@ -3092,6 +3154,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  unwatched:
+                    description: Whether the operator was down for some time between
+                      the job's submission and its confirmation.
+                    type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
                       from `restorePoint`: what it started from instead.'
@@ -3215,6 +3281,13 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  announced:
+                    description: Whether the pointer in storage names the job, or
+                      cannot be written.
+                    type: boolean
+                  batch:
+                    description: Whether the job is known to run in batch mode.
+                    type: boolean
                   changelog:
                     description: Whether the job is known to use the changelog backend,
                       which its code may have turned on.
@@ -3251,13 +3324,22 @@ spec:
                       reason:
                         description: The condition reason.
                         type: string
+                      resumed:
+                        description: Whether a first deploy failed with the state
+                          of an earlier application. Turning `resumeOnRecreate` off
+                          then tries again.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   fence:
                     description: Set once the job is to end, or has ended.
                     properties:
                       done:
-                        description: Whether the job can no longer write.
+                        description: Whether the job has ended for good.
+                        type: boolean
+                      halted:
+                        description: Whether the operator ended the JobManager's process
+                          abruptly, so that it deleted no checkpoint.
                         type: boolean
                       jobManager:
                         description: 'With high availability: UID and restart count
@@ -3288,6 +3370,11 @@ spec:
                           JobManager pods remained.
                         format: date-time
                         type: string
+                      tasksUnconfirmed:
+                        description: Whether Flink has shown the job as ended, while
+                          a TaskManager has yet to confirm that. No successor starts
+                          meanwhile.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   finalState:
@@ -3304,7 +3391,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -3313,11 +3401,15 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   inheritedNonces:
-                    description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                      rewinds, from the submission until it is confirmed.'
+                    description: The nonces of an earlier application's rewinds, from
+                      the submission until it is confirmed.
                     items:
                       type: string
                     type: array
+                  jarSHA256:
+                    description: The SHA-256 of the jar that `spec.jarURI` held. A
+                      recovery or a rollback runs no other.
+                    type: string
                   jobID:
                     description: Flink's job id.
                     type: string
@@ -3341,7 +3433,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -3357,6 +3450,21 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  plan:
+                    description: What pre-flight has found the job's code to set.
+                    properties:
+                      batch:
+                        description: Whether it runs in batch mode.
+                        type: boolean
+                      checkpointing:
+                        description: '`Off`, `Retained` or `NotRetained`.'
+                        type: string
+                      directory:
+                        description: The checkpoint directory, if the job has one
+                          of its own.
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.
@@ -3376,7 +3484,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -3434,6 +3543,10 @@ spec:
                       allowNonRestoredState:
                         description: The spec's `allowNonRestoredState` at that time.
                         type: boolean
+                      archiveDirectory:
+                        description: Where the JobManager notes the jobs that have
+                          ended.
+                        type: string
                       at:
                         description: When it was recorded.
                         format: date-time
@@ -3442,6 +3555,18 @@ spec:
                         description: Whether the job's checkpoints may go on referring
                           to the files of its restore point, as the changelog backend
                           needs.
+                        type: boolean
+                      checkpointing:
+                        description: How the job is expected to take checkpoints,
+                          until Flink has told.
+                        type: string
+                      defaultDirectory:
+                        description: The checkpoint directory that the operator gives
+                          the job, since none is set.
+                        type: string
+                      defaultInterval:
+                        description: Whether the operator turns checkpoints on for
+                          the job, since no interval is set.
                         type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
@@ -3468,6 +3593,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  unwatched:
+                    description: Whether the operator was down for some time between
+                      the job's submission and its confirmation.
+                    type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
                       from `restorePoint`: what it started from instead.'
@@ -3519,6 +3648,13 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      announced:
+                        description: Whether the pointer in storage names the job,
+                          or cannot be written.
+                        type: boolean
+                      batch:
+                        description: Whether the job is known to run in batch mode.
+                        type: boolean
                       changelog:
                         description: Whether the job is known to use the changelog
                           backend, which its code may have turned on.
@@ -3555,13 +3691,22 @@ spec:
                           reason:
                             description: The condition reason.
                             type: string
+                          resumed:
+                            description: Whether a first deploy failed with the state
+                              of an earlier application. Turning `resumeOnRecreate`
+                              off then tries again.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       fence:
                         description: Set once the job is to end, or has ended.
                         properties:
                           done:
-                            description: Whether the job can no longer write.
+                            description: Whether the job has ended for good.
+                            type: boolean
+                          halted:
+                            description: Whether the operator ended the JobManager's
+                              process abruptly, so that it deleted no checkpoint.
                             type: boolean
                           jobManager:
                             description: 'With high availability: UID and restart
@@ -3592,6 +3737,11 @@ spec:
                               while JobManager pods remained.
                             format: date-time
                             type: string
+                          tasksUnconfirmed:
+                            description: Whether Flink has shown the job as ended,
+                              while a TaskManager has yet to confirm that. No successor
+                              starts meanwhile.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       finalState:
@@ -3609,7 +3759,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -3618,11 +3768,15 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       inheritedNonces:
-                        description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                          rewinds, from the submission until it is confirmed.'
+                        description: The nonces of an earlier application's rewinds,
+                          from the submission until it is confirmed.
                         items:
                           type: string
                         type: array
+                      jarSHA256:
+                        description: The SHA-256 of the jar that `spec.jarURI` held.
+                          A recovery or a rollback runs no other.
+                        type: string
                       jobID:
                         description: Flink's job id.
                         type: string
@@ -3647,7 +3801,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -3663,6 +3817,21 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      plan:
+                        description: What pre-flight has found the job's code to set.
+                        properties:
+                          batch:
+                            description: Whether it runs in batch mode.
+                            type: boolean
+                          checkpointing:
+                            description: '`Off`, `Retained` or `NotRetained`.'
+                            type: string
+                          directory:
+                            description: The checkpoint directory, if the job has
+                              one of its own.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -3683,7 +3852,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -3743,6 +3912,10 @@ spec:
                             description: The spec's `allowNonRestoredState` at that
                               time.
                             type: boolean
+                          archiveDirectory:
+                            description: Where the JobManager notes the jobs that
+                              have ended.
+                            type: string
                           at:
                             description: When it was recorded.
                             format: date-time
@@ -3751,6 +3924,18 @@ spec:
                             description: Whether the job's checkpoints may go on referring
                               to the files of its restore point, as the changelog
                               backend needs.
+                            type: boolean
+                          checkpointing:
+                            description: How the job is expected to take checkpoints,
+                              until Flink has told.
+                            type: string
+                          defaultDirectory:
+                            description: The checkpoint directory that the operator
+                              gives the job, since none is set.
+                            type: string
+                          defaultInterval:
+                            description: Whether the operator turns checkpoints on
+                              for the job, since no interval is set.
                             type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
@@ -3779,6 +3964,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      unwatched:
+                        description: Whether the operator was down for some time between
+                          the job's submission and its confirmation.
+                        type: boolean
                       wrongState:
                         description: 'Set if Flink reports that the job did not start
                           from `restorePoint`: what it started from instead.'
@@ -3814,6 +4003,13 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      announced:
+                        description: Whether the pointer in storage names the job,
+                          or cannot be written.
+                        type: boolean
+                      batch:
+                        description: Whether the job is known to run in batch mode.
+                        type: boolean
                       changelog:
                         description: Whether the job is known to use the changelog
                           backend, which its code may have turned on.
@@ -3850,13 +4046,22 @@ spec:
                           reason:
                             description: The condition reason.
                             type: string
+                          resumed:
+                            description: Whether a first deploy failed with the state
+                              of an earlier application. Turning `resumeOnRecreate`
+                              off then tries again.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       fence:
                         description: Set once the job is to end, or has ended.
                         properties:
                           done:
-                            description: Whether the job can no longer write.
+                            description: Whether the job has ended for good.
+                            type: boolean
+                          halted:
+                            description: Whether the operator ended the JobManager's
+                              process abruptly, so that it deleted no checkpoint.
                             type: boolean
                           jobManager:
                             description: 'With high availability: UID and restart
@@ -3887,6 +4092,11 @@ spec:
                               while JobManager pods remained.
                             format: date-time
                             type: string
+                          tasksUnconfirmed:
+                            description: Whether Flink has shown the job as ended,
+                              while a TaskManager has yet to confirm that. No successor
+                              starts meanwhile.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       finalState:
@@ -3904,7 +4114,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -3913,11 +4123,15 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       inheritedNonces:
-                        description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                          rewinds, from the submission until it is confirmed.'
+                        description: The nonces of an earlier application's rewinds,
+                          from the submission until it is confirmed.
                         items:
                           type: string
                         type: array
+                      jarSHA256:
+                        description: The SHA-256 of the jar that `spec.jarURI` held.
+                          A recovery or a rollback runs no other.
+                        type: string
                       jobID:
                         description: Flink's job id.
                         type: string
@@ -3942,7 +4156,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -3958,6 +4172,21 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      plan:
+                        description: What pre-flight has found the job's code to set.
+                        properties:
+                          batch:
+                            description: Whether it runs in batch mode.
+                            type: boolean
+                          checkpointing:
+                            description: '`Off`, `Retained` or `NotRetained`.'
+                            type: string
+                          directory:
+                            description: The checkpoint directory, if the job has
+                              one of its own.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -3978,7 +4207,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -4038,6 +4267,10 @@ spec:
                             description: The spec's `allowNonRestoredState` at that
                               time.
                             type: boolean
+                          archiveDirectory:
+                            description: Where the JobManager notes the jobs that
+                              have ended.
+                            type: string
                           at:
                             description: When it was recorded.
                             format: date-time
@@ -4046,6 +4279,18 @@ spec:
                             description: Whether the job's checkpoints may go on referring
                               to the files of its restore point, as the changelog
                               backend needs.
+                            type: boolean
+                          checkpointing:
+                            description: How the job is expected to take checkpoints,
+                              until Flink has told.
+                            type: string
+                          defaultDirectory:
+                            description: The checkpoint directory that the operator
+                              gives the job, since none is set.
+                            type: string
+                          defaultInterval:
+                            description: Whether the operator turns checkpoints on
+                              for the job, since no interval is set.
                             type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
@@ -4074,6 +4319,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      unwatched:
+                        description: Whether the operator was down for some time between
+                          the job's submission and its confirmation.
+                        type: boolean
                       wrongState:
                         description: 'Set if Flink reports that the job did not start
                           from `restorePoint`: what it started from instead.'
@@ -4112,7 +4361,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -4125,6 +4374,33 @@ spec:
                           for which it is tried.'
                         format: int64
                         type: integer
+                      jobStops:
+                        description: 'In the deletion of a session cluster: the stop
+                          of each of its jobs.'
+                        items:
+                          description: JobStop is the stop with a savepoint of one
+                            job on a session cluster.
+                          properties:
+                            at:
+                              description: When the last attempt began or failed.
+                              format: date-time
+                              type: string
+                            failures:
+                              description: Attempts that have failed.
+                              format: int32
+                              type: integer
+                            jobID:
+                              description: Flink's job id.
+                              type: string
+                            path:
+                              description: The savepoint.
+                              type: string
+                            triggerID:
+                              description: Flink's trigger id of the attempt in flight.
+                              type: string
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
                       lastFailure:
                         description: The last failure.
                         properties:
@@ -4134,6 +4410,11 @@ spec:
                           reason:
                             description: The condition reason.
                             type: string
+                          resumed:
+                            description: Whether a first deploy failed with the state
+                              of an earlier application. Turning `resumeOnRecreate`
+                              off then tries again.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       patient:
@@ -4230,6 +4511,13 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      announced:
+                        description: Whether the pointer in storage names the job,
+                          or cannot be written.
+                        type: boolean
+                      batch:
+                        description: Whether the job is known to run in batch mode.
+                        type: boolean
                       changelog:
                         description: Whether the job is known to use the changelog
                           backend, which its code may have turned on.
@@ -4266,13 +4554,22 @@ spec:
                           reason:
                             description: The condition reason.
                             type: string
+                          resumed:
+                            description: Whether a first deploy failed with the state
+                              of an earlier application. Turning `resumeOnRecreate`
+                              off then tries again.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       fence:
                         description: Set once the job is to end, or has ended.
                         properties:
                           done:
-                            description: Whether the job can no longer write.
+                            description: Whether the job has ended for good.
+                            type: boolean
+                          halted:
+                            description: Whether the operator ended the JobManager's
+                              process abruptly, so that it deleted no checkpoint.
                             type: boolean
                           jobManager:
                             description: 'With high availability: UID and restart
@@ -4303,6 +4600,11 @@ spec:
                               while JobManager pods remained.
                             format: date-time
                             type: string
+                          tasksUnconfirmed:
+                            description: Whether Flink has shown the job as ended,
+                              while a TaskManager has yet to confirm that. No successor
+                              starts meanwhile.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       finalState:
@@ -4320,7 +4622,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -4329,11 +4631,15 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       inheritedNonces:
-                        description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                          rewinds, from the submission until it is confirmed.'
+                        description: The nonces of an earlier application's rewinds,
+                          from the submission until it is confirmed.
                         items:
                           type: string
                         type: array
+                      jarSHA256:
+                        description: The SHA-256 of the jar that `spec.jarURI` held.
+                          A recovery or a rollback runs no other.
+                        type: string
                       jobID:
                         description: Flink's job id.
                         type: string
@@ -4358,7 +4664,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -4374,6 +4680,21 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      plan:
+                        description: What pre-flight has found the job's code to set.
+                        properties:
+                          batch:
+                            description: Whether it runs in batch mode.
+                            type: boolean
+                          checkpointing:
+                            description: '`Off`, `Retained` or `NotRetained`.'
+                            type: string
+                          directory:
+                            description: The checkpoint directory, if the job has
+                              one of its own.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -4394,7 +4715,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -4454,6 +4775,10 @@ spec:
                             description: The spec's `allowNonRestoredState` at that
                               time.
                             type: boolean
+                          archiveDirectory:
+                            description: Where the JobManager notes the jobs that
+                              have ended.
+                            type: string
                           at:
                             description: When it was recorded.
                             format: date-time
@@ -4462,6 +4787,18 @@ spec:
                             description: Whether the job's checkpoints may go on referring
                               to the files of its restore point, as the changelog
                               backend needs.
+                            type: boolean
+                          checkpointing:
+                            description: How the job is expected to take checkpoints,
+                              until Flink has told.
+                            type: string
+                          defaultDirectory:
+                            description: The checkpoint directory that the operator
+                              gives the job, since none is set.
+                            type: string
+                          defaultInterval:
+                            description: Whether the operator turns checkpoints on
+                              for the job, since no interval is set.
                             type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
@@ -4490,6 +4827,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      unwatched:
+                        description: Whether the operator was down for some time between
+                          the job's submission and its confirmation.
+                        type: boolean
                       wrongState:
                         description: 'Set if Flink reports that the job did not start
                           from `restorePoint`: what it started from instead.'
@@ -4521,6 +4862,11 @@ spec:
                   reason:
                     description: The condition reason.
                     type: string
+                  resumed:
+                    description: Whether a first deploy failed with the state of an
+                      earlier application. Turning `resumeOnRecreate` off then tries
+                      again.
+                    type: boolean
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               handover:
@@ -4553,7 +4899,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -4566,6 +4913,33 @@ spec:
                       which it is tried.'
                     format: int64
                     type: integer
+                  jobStops:
+                    description: 'In the deletion of a session cluster: the stop of
+                      each of its jobs.'
+                    items:
+                      description: JobStop is the stop with a savepoint of one job
+                        on a session cluster.
+                      properties:
+                        at:
+                          description: When the last attempt began or failed.
+                          format: date-time
+                          type: string
+                        failures:
+                          description: Attempts that have failed.
+                          format: int32
+                          type: integer
+                        jobID:
+                          description: Flink's job id.
+                          type: string
+                        path:
+                          description: The savepoint.
+                          type: string
+                        triggerID:
+                          description: Flink's trigger id of the attempt in flight.
+                          type: string
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: array
                   lastFailure:
                     description: The last failure.
                     properties:
@@ -4575,6 +4949,11 @@ spec:
                       reason:
                         description: The condition reason.
                         type: string
+                      resumed:
+                        description: Whether a first deploy failed with the state
+                          of an earlier application. Turning `resumeOnRecreate` off
+                          then tries again.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   patient:
@@ -4775,6 +5154,41 @@ spec:
                 description: When status was last written.
                 format: date-time
                 type: string
+              lineage:
+                description: How this application's state descends from that of earlier
+                  ones of the same name.
+                properties:
+                  error:
+                    description: Why the pointer cannot be written.
+                    type: string
+                  holder:
+                    description: The UID of the application that confirmed the current
+                      job. Any other has this status from a backup.
+                    type: string
+                  id:
+                    description: The UID of the application with which the state began.
+                    type: string
+                  inherited:
+                    description: What an earlier application has left, in the pointer's
+                      format, until a job of this one is confirmed.
+                    type: string
+                  serial:
+                    description: Rises with each job that is confirmed, also across
+                      applications. A status from a backup has a lower one than the
+                      pointer.
+                    format: int64
+                    type: integer
+                  spentPaths:
+                    description: Digests of the values that `spec.savepointPath` has
+                      had, newest first. None of them rewinds a later application.
+                    items:
+                      type: string
+                    type: array
+                  written:
+                    description: Digest of the pointer that was last written.
+                    type: string
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               next:
                 description: The run that is to take over, during a handover.
                 properties:
@@ -4804,6 +5218,13 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  announced:
+                    description: Whether the pointer in storage names the job, or
+                      cannot be written.
+                    type: boolean
+                  batch:
+                    description: Whether the job is known to run in batch mode.
+                    type: boolean
                   changelog:
                     description: Whether the job is known to use the changelog backend,
                       which its code may have turned on.
@@ -4840,13 +5261,22 @@ spec:
                       reason:
                         description: The condition reason.
                         type: string
+                      resumed:
+                        description: Whether a first deploy failed with the state
+                          of an earlier application. Turning `resumeOnRecreate` off
+                          then tries again.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   fence:
                     description: Set once the job is to end, or has ended.
                     properties:
                       done:
-                        description: Whether the job can no longer write.
+                        description: Whether the job has ended for good.
+                        type: boolean
+                      halted:
+                        description: Whether the operator ended the JobManager's process
+                          abruptly, so that it deleted no checkpoint.
                         type: boolean
                       jobManager:
                         description: 'With high availability: UID and restart count
@@ -4877,6 +5307,11 @@ spec:
                           JobManager pods remained.
                         format: date-time
                         type: string
+                      tasksUnconfirmed:
+                        description: Whether Flink has shown the job as ended, while
+                          a TaskManager has yet to confirm that. No successor starts
+                          meanwhile.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   finalState:
@@ -4893,7 +5328,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -4902,11 +5338,15 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   inheritedNonces:
-                    description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                      rewinds, from the submission until it is confirmed.'
+                    description: The nonces of an earlier application's rewinds, from
+                      the submission until it is confirmed.
                     items:
                       type: string
                     type: array
+                  jarSHA256:
+                    description: The SHA-256 of the jar that `spec.jarURI` held. A
+                      recovery or a rollback runs no other.
+                    type: string
                   jobID:
                     description: Flink's job id.
                     type: string
@@ -4930,7 +5370,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -4946,6 +5387,21 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  plan:
+                    description: What pre-flight has found the job's code to set.
+                    properties:
+                      batch:
+                        description: Whether it runs in batch mode.
+                        type: boolean
+                      checkpointing:
+                        description: '`Off`, `Retained` or `NotRetained`.'
+                        type: string
+                      directory:
+                        description: The checkpoint directory, if the job has one
+                          of its own.
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.
@@ -4965,7 +5421,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -5023,6 +5480,10 @@ spec:
                       allowNonRestoredState:
                         description: The spec's `allowNonRestoredState` at that time.
                         type: boolean
+                      archiveDirectory:
+                        description: Where the JobManager notes the jobs that have
+                          ended.
+                        type: string
                       at:
                         description: When it was recorded.
                         format: date-time
@@ -5031,6 +5492,18 @@ spec:
                         description: Whether the job's checkpoints may go on referring
                           to the files of its restore point, as the changelog backend
                           needs.
+                        type: boolean
+                      checkpointing:
+                        description: How the job is expected to take checkpoints,
+                          until Flink has told.
+                        type: string
+                      defaultDirectory:
+                        description: The checkpoint directory that the operator gives
+                          the job, since none is set.
+                        type: string
+                      defaultInterval:
+                        description: Whether the operator turns checkpoints on for
+                          the job, since no interval is set.
                         type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
@@ -5057,6 +5530,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  unwatched:
+                    description: Whether the operator was down for some time between
+                      the job's submission and its confirmation.
+                    type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
                       from `restorePoint`: what it started from instead.'
@@ -5067,6 +5544,14 @@ spec:
                 description: The generation of the spec that this status answers.
                 format: int64
                 type: integer
+              operator:
+                description: 'The installation of the operator that last wrote this
+                  status: the namespace and name of its Lease.'
+                type: string
+              operatorSelector:
+                description: Its `operator.selector`. An application that no longer
+                  matches is free for another at once.
+                type: string
               phase:
                 description: The step that the application is at.
                 type: string
@@ -6285,8 +6770,9 @@ spec:
                 minimum: 1
                 type: integer
               networkPolicy:
-                description: Admits only the application's own pods, the operator
-                  and the peers that it names. `{}` names none.
+                description: 'Admits only the application''s own pods, the operator
+                  and the peers that it names. `{}` names none. Default: Flink''s
+                  own ports are closed to other namespaces.'
                 properties:
                   from:
                     description: The peers, such as an ingress controller.
@@ -6492,8 +6978,9 @@ spec:
                     type: string
                 type: object
               resumeOnRecreate:
-                description: The first job goes on from the restore point that a deleted
-                  application of this name has left, if there is one.
+                description: 'Whether the first job goes on from the state that an
+                  earlier application of this name has left. Default: true, unless
+                  `savepointDisabled` is set.'
                 type: boolean
               rpcPort:
                 description: 'The JobManager''s RPC port. Default: 6123.'
@@ -6514,7 +7001,8 @@ spec:
                 type: object
               savepointPath:
                 description: Savepoint or checkpoint to start from. It counts on the
-                  first deploy only.
+                  first deploy only, and not if an earlier application of this name
+                  had it too.
                 type: string
               savepoints:
                 description: Periodic and on-demand savepoints, and their retention.

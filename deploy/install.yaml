@@ -866,8 +866,9 @@ spec:
                 minimum: 1
                 type: integer
               networkPolicy:
-                description: Admits only the application's own pods, the operator
-                  and the peers that it names. `{}` names none.
+                description: 'Admits only the application''s own pods, the operator
+                  and the peers that it names. `{}` names none. Default: Flink''s
+                  own ports are closed to other namespaces.'
                 properties:
                   from:
                     description: The peers, such as an ingress controller.
@@ -1073,8 +1074,9 @@ spec:
                     type: string
                 type: object
               resumeOnRecreate:
-                description: The first job goes on from the restore point that a deleted
-                  application of this name has left, if there is one.
+                description: 'Whether the first job goes on from the state that an
+                  earlier application of this name has left. Default: true, unless
+                  `savepointDisabled` is set.'
                 type: boolean
               rpcPort:
                 description: 'The JobManager''s RPC port. Default: 6123.'
@@ -1095,7 +1097,8 @@ spec:
                 type: object
               savepointPath:
                 description: Savepoint or checkpoint to start from. It counts on the
-                  first deploy only.
+                  first deploy only, and not if an earlier application of this name
+                  had it too.
                 type: string
               savepoints:
                 description: Periodic and on-demand savepoints, and their retention.
@@ -2840,6 +2843,13 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  announced:
+                    description: Whether the pointer in storage names the job, or
+                      cannot be written.
+                    type: boolean
+                  batch:
+                    description: Whether the job is known to run in batch mode.
+                    type: boolean
                   changelog:
                     description: Whether the job is known to use the changelog backend,
                       which its code may have turned on.
@@ -2876,13 +2886,22 @@ spec:
                       reason:
                         description: The condition reason.
                         type: string
+                      resumed:
+                        description: Whether a first deploy failed with the state
+                          of an earlier application. Turning `resumeOnRecreate` off
+                          then tries again.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   fence:
                     description: Set once the job is to end, or has ended.
                     properties:
                       done:
-                        description: Whether the job can no longer write.
+                        description: Whether the job has ended for good.
+                        type: boolean
+                      halted:
+                        description: Whether the operator ended the JobManager's process
+                          abruptly, so that it deleted no checkpoint.
                         type: boolean
                       jobManager:
                         description: 'With high availability: UID and restart count
@@ -2913,6 +2932,11 @@ spec:
                           JobManager pods remained.
                         format: date-time
                         type: string
+                      tasksUnconfirmed:
+                        description: Whether Flink has shown the job as ended, while
+                          a TaskManager has yet to confirm that. No successor starts
+                          meanwhile.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   finalState:
@@ -2929,7 +2953,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -2938,11 +2963,15 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   inheritedNonces:
-                    description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                      rewinds, from the submission until it is confirmed.'
+                    description: The nonces of an earlier application's rewinds, from
+                      the submission until it is confirmed.
                     items:
                       type: string
                     type: array
+                  jarSHA256:
+                    description: The SHA-256 of the jar that `spec.jarURI` held. A
+                      recovery or a rollback runs no other.
+                    type: string
                   jobID:
                     description: Flink's job id.
                     type: string
@@ -2966,7 +2995,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -2982,6 +3012,21 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  plan:
+                    description: What pre-flight has found the job's code to set.
+                    properties:
+                      batch:
+                        description: Whether it runs in batch mode.
+                        type: boolean
+                      checkpointing:
+                        description: '`Off`, `Retained` or `NotRetained`.'
+                        type: string
+                      directory:
+                        description: The checkpoint directory, if the job has one
+                          of its own.
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.
@@ -3001,7 +3046,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -3059,6 +3105,10 @@ spec:
                       allowNonRestoredState:
                         description: The spec's `allowNonRestoredState` at that time.
                         type: boolean
+                      archiveDirectory:
+                        description: Where the JobManager notes the jobs that have
+                          ended.
+                        type: string
                       at:
                         description: When it was recorded.
                         format: date-time
@@ -3067,6 +3117,18 @@ spec:
                         description: Whether the job's checkpoints may go on referring
                           to the files of its restore point, as the changelog backend
                           needs.
+                        type: boolean
+                      checkpointing:
+                        description: How the job is expected to take checkpoints,
+                          until Flink has told.
+                        type: string
+                      defaultDirectory:
+                        description: The checkpoint directory that the operator gives
+                          the job, since none is set.
+                        type: string
+                      defaultInterval:
+                        description: Whether the operator turns checkpoints on for
+                          the job, since no interval is set.
                         type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
@@ -3093,6 +3155,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  unwatched:
+                    description: Whether the operator was down for some time between
+                      the job's submission and its confirmation.
+                    type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
                       from `restorePoint`: what it started from instead.'
@@ -3216,6 +3282,13 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  announced:
+                    description: Whether the pointer in storage names the job, or
+                      cannot be written.
+                    type: boolean
+                  batch:
+                    description: Whether the job is known to run in batch mode.
+                    type: boolean
                   changelog:
                     description: Whether the job is known to use the changelog backend,
                       which its code may have turned on.
@@ -3252,13 +3325,22 @@ spec:
                       reason:
                         description: The condition reason.
                         type: string
+                      resumed:
+                        description: Whether a first deploy failed with the state
+                          of an earlier application. Turning `resumeOnRecreate` off
+                          then tries again.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   fence:
                     description: Set once the job is to end, or has ended.
                     properties:
                       done:
-                        description: Whether the job can no longer write.
+                        description: Whether the job has ended for good.
+                        type: boolean
+                      halted:
+                        description: Whether the operator ended the JobManager's process
+                          abruptly, so that it deleted no checkpoint.
                         type: boolean
                       jobManager:
                         description: 'With high availability: UID and restart count
@@ -3289,6 +3371,11 @@ spec:
                           JobManager pods remained.
                         format: date-time
                         type: string
+                      tasksUnconfirmed:
+                        description: Whether Flink has shown the job as ended, while
+                          a TaskManager has yet to confirm that. No successor starts
+                          meanwhile.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   finalState:
@@ -3305,7 +3392,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -3314,11 +3402,15 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   inheritedNonces:
-                    description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                      rewinds, from the submission until it is confirmed.'
+                    description: The nonces of an earlier application's rewinds, from
+                      the submission until it is confirmed.
                     items:
                       type: string
                     type: array
+                  jarSHA256:
+                    description: The SHA-256 of the jar that `spec.jarURI` held. A
+                      recovery or a rollback runs no other.
+                    type: string
                   jobID:
                     description: Flink's job id.
                     type: string
@@ -3342,7 +3434,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -3358,6 +3451,21 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  plan:
+                    description: What pre-flight has found the job's code to set.
+                    properties:
+                      batch:
+                        description: Whether it runs in batch mode.
+                        type: boolean
+                      checkpointing:
+                        description: '`Off`, `Retained` or `NotRetained`.'
+                        type: string
+                      directory:
+                        description: The checkpoint directory, if the job has one
+                          of its own.
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.
@@ -3377,7 +3485,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -3435,6 +3544,10 @@ spec:
                       allowNonRestoredState:
                         description: The spec's `allowNonRestoredState` at that time.
                         type: boolean
+                      archiveDirectory:
+                        description: Where the JobManager notes the jobs that have
+                          ended.
+                        type: string
                       at:
                         description: When it was recorded.
                         format: date-time
@@ -3443,6 +3556,18 @@ spec:
                         description: Whether the job's checkpoints may go on referring
                           to the files of its restore point, as the changelog backend
                           needs.
+                        type: boolean
+                      checkpointing:
+                        description: How the job is expected to take checkpoints,
+                          until Flink has told.
+                        type: string
+                      defaultDirectory:
+                        description: The checkpoint directory that the operator gives
+                          the job, since none is set.
+                        type: string
+                      defaultInterval:
+                        description: Whether the operator turns checkpoints on for
+                          the job, since no interval is set.
                         type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
@@ -3469,6 +3594,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  unwatched:
+                    description: Whether the operator was down for some time between
+                      the job's submission and its confirmation.
+                    type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
                       from `restorePoint`: what it started from instead.'
@@ -3520,6 +3649,13 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      announced:
+                        description: Whether the pointer in storage names the job,
+                          or cannot be written.
+                        type: boolean
+                      batch:
+                        description: Whether the job is known to run in batch mode.
+                        type: boolean
                       changelog:
                         description: Whether the job is known to use the changelog
                           backend, which its code may have turned on.
@@ -3556,13 +3692,22 @@ spec:
                           reason:
                             description: The condition reason.
                             type: string
+                          resumed:
+                            description: Whether a first deploy failed with the state
+                              of an earlier application. Turning `resumeOnRecreate`
+                              off then tries again.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       fence:
                         description: Set once the job is to end, or has ended.
                         properties:
                           done:
-                            description: Whether the job can no longer write.
+                            description: Whether the job has ended for good.
+                            type: boolean
+                          halted:
+                            description: Whether the operator ended the JobManager's
+                              process abruptly, so that it deleted no checkpoint.
                             type: boolean
                           jobManager:
                             description: 'With high availability: UID and restart
@@ -3593,6 +3738,11 @@ spec:
                               while JobManager pods remained.
                             format: date-time
                             type: string
+                          tasksUnconfirmed:
+                            description: Whether Flink has shown the job as ended,
+                              while a TaskManager has yet to confirm that. No successor
+                              starts meanwhile.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       finalState:
@@ -3610,7 +3760,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -3619,11 +3769,15 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       inheritedNonces:
-                        description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                          rewinds, from the submission until it is confirmed.'
+                        description: The nonces of an earlier application's rewinds,
+                          from the submission until it is confirmed.
                         items:
                           type: string
                         type: array
+                      jarSHA256:
+                        description: The SHA-256 of the jar that `spec.jarURI` held.
+                          A recovery or a rollback runs no other.
+                        type: string
                       jobID:
                         description: Flink's job id.
                         type: string
@@ -3648,7 +3802,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -3664,6 +3818,21 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      plan:
+                        description: What pre-flight has found the job's code to set.
+                        properties:
+                          batch:
+                            description: Whether it runs in batch mode.
+                            type: boolean
+                          checkpointing:
+                            description: '`Off`, `Retained` or `NotRetained`.'
+                            type: string
+                          directory:
+                            description: The checkpoint directory, if the job has
+                              one of its own.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -3684,7 +3853,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -3744,6 +3913,10 @@ spec:
                             description: The spec's `allowNonRestoredState` at that
                               time.
                             type: boolean
+                          archiveDirectory:
+                            description: Where the JobManager notes the jobs that
+                              have ended.
+                            type: string
                           at:
                             description: When it was recorded.
                             format: date-time
@@ -3752,6 +3925,18 @@ spec:
                             description: Whether the job's checkpoints may go on referring
                               to the files of its restore point, as the changelog
                               backend needs.
+                            type: boolean
+                          checkpointing:
+                            description: How the job is expected to take checkpoints,
+                              until Flink has told.
+                            type: string
+                          defaultDirectory:
+                            description: The checkpoint directory that the operator
+                              gives the job, since none is set.
+                            type: string
+                          defaultInterval:
+                            description: Whether the operator turns checkpoints on
+                              for the job, since no interval is set.
                             type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
@@ -3780,6 +3965,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      unwatched:
+                        description: Whether the operator was down for some time between
+                          the job's submission and its confirmation.
+                        type: boolean
                       wrongState:
                         description: 'Set if Flink reports that the job did not start
                           from `restorePoint`: what it started from instead.'
@@ -3815,6 +4004,13 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      announced:
+                        description: Whether the pointer in storage names the job,
+                          or cannot be written.
+                        type: boolean
+                      batch:
+                        description: Whether the job is known to run in batch mode.
+                        type: boolean
                       changelog:
                         description: Whether the job is known to use the changelog
                           backend, which its code may have turned on.
@@ -3851,13 +4047,22 @@ spec:
                           reason:
                             description: The condition reason.
                             type: string
+                          resumed:
+                            description: Whether a first deploy failed with the state
+                              of an earlier application. Turning `resumeOnRecreate`
+                              off then tries again.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       fence:
                         description: Set once the job is to end, or has ended.
                         properties:
                           done:
-                            description: Whether the job can no longer write.
+                            description: Whether the job has ended for good.
+                            type: boolean
+                          halted:
+                            description: Whether the operator ended the JobManager's
+                              process abruptly, so that it deleted no checkpoint.
                             type: boolean
                           jobManager:
                             description: 'With high availability: UID and restart
@@ -3888,6 +4093,11 @@ spec:
                               while JobManager pods remained.
                             format: date-time
                             type: string
+                          tasksUnconfirmed:
+                            description: Whether Flink has shown the job as ended,
+                              while a TaskManager has yet to confirm that. No successor
+                              starts meanwhile.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       finalState:
@@ -3905,7 +4115,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -3914,11 +4124,15 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       inheritedNonces:
-                        description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                          rewinds, from the submission until it is confirmed.'
+                        description: The nonces of an earlier application's rewinds,
+                          from the submission until it is confirmed.
                         items:
                           type: string
                         type: array
+                      jarSHA256:
+                        description: The SHA-256 of the jar that `spec.jarURI` held.
+                          A recovery or a rollback runs no other.
+                        type: string
                       jobID:
                         description: Flink's job id.
                         type: string
@@ -3943,7 +4157,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -3959,6 +4173,21 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      plan:
+                        description: What pre-flight has found the job's code to set.
+                        properties:
+                          batch:
+                            description: Whether it runs in batch mode.
+                            type: boolean
+                          checkpointing:
+                            description: '`Off`, `Retained` or `NotRetained`.'
+                            type: string
+                          directory:
+                            description: The checkpoint directory, if the job has
+                              one of its own.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -3979,7 +4208,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -4039,6 +4268,10 @@ spec:
                             description: The spec's `allowNonRestoredState` at that
                               time.
                             type: boolean
+                          archiveDirectory:
+                            description: Where the JobManager notes the jobs that
+                              have ended.
+                            type: string
                           at:
                             description: When it was recorded.
                             format: date-time
@@ -4047,6 +4280,18 @@ spec:
                             description: Whether the job's checkpoints may go on referring
                               to the files of its restore point, as the changelog
                               backend needs.
+                            type: boolean
+                          checkpointing:
+                            description: How the job is expected to take checkpoints,
+                              until Flink has told.
+                            type: string
+                          defaultDirectory:
+                            description: The checkpoint directory that the operator
+                              gives the job, since none is set.
+                            type: string
+                          defaultInterval:
+                            description: Whether the operator turns checkpoints on
+                              for the job, since no interval is set.
                             type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
@@ -4075,6 +4320,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      unwatched:
+                        description: Whether the operator was down for some time between
+                          the job's submission and its confirmation.
+                        type: boolean
                       wrongState:
                         description: 'Set if Flink reports that the job did not start
                           from `restorePoint`: what it started from instead.'
@@ -4113,7 +4362,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -4126,6 +4375,33 @@ spec:
                           for which it is tried.'
                         format: int64
                         type: integer
+                      jobStops:
+                        description: 'In the deletion of a session cluster: the stop
+                          of each of its jobs.'
+                        items:
+                          description: JobStop is the stop with a savepoint of one
+                            job on a session cluster.
+                          properties:
+                            at:
+                              description: When the last attempt began or failed.
+                              format: date-time
+                              type: string
+                            failures:
+                              description: Attempts that have failed.
+                              format: int32
+                              type: integer
+                            jobID:
+                              description: Flink's job id.
+                              type: string
+                            path:
+                              description: The savepoint.
+                              type: string
+                            triggerID:
+                              description: Flink's trigger id of the attempt in flight.
+                              type: string
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
                       lastFailure:
                         description: The last failure.
                         properties:
@@ -4135,6 +4411,11 @@ spec:
                           reason:
                             description: The condition reason.
                             type: string
+                          resumed:
+                            description: Whether a first deploy failed with the state
+                              of an earlier application. Turning `resumeOnRecreate`
+                              off then tries again.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       patient:
@@ -4231,6 +4512,13 @@ spec:
                             type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      announced:
+                        description: Whether the pointer in storage names the job,
+                          or cannot be written.
+                        type: boolean
+                      batch:
+                        description: Whether the job is known to run in batch mode.
+                        type: boolean
                       changelog:
                         description: Whether the job is known to use the changelog
                           backend, which its code may have turned on.
@@ -4267,13 +4555,22 @@ spec:
                           reason:
                             description: The condition reason.
                             type: string
+                          resumed:
+                            description: Whether a first deploy failed with the state
+                              of an earlier application. Turning `resumeOnRecreate`
+                              off then tries again.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       fence:
                         description: Set once the job is to end, or has ended.
                         properties:
                           done:
-                            description: Whether the job can no longer write.
+                            description: Whether the job has ended for good.
+                            type: boolean
+                          halted:
+                            description: Whether the operator ended the JobManager's
+                              process abruptly, so that it deleted no checkpoint.
                             type: boolean
                           jobManager:
                             description: 'With high availability: UID and restart
@@ -4304,6 +4601,11 @@ spec:
                               while JobManager pods remained.
                             format: date-time
                             type: string
+                          tasksUnconfirmed:
+                            description: Whether Flink has shown the job as ended,
+                              while a TaskManager has yet to confirm that. No successor
+                              starts meanwhile.
+                            type: boolean
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       finalState:
@@ -4321,7 +4623,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -4330,11 +4632,15 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       inheritedNonces:
-                        description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                          rewinds, from the submission until it is confirmed.'
+                        description: The nonces of an earlier application's rewinds,
+                          from the submission until it is confirmed.
                         items:
                           type: string
                         type: array
+                      jarSHA256:
+                        description: The SHA-256 of the jar that `spec.jarURI` held.
+                          A recovery or a rollback runs no other.
+                        type: string
                       jobID:
                         description: Flink's job id.
                         type: string
@@ -4359,7 +4665,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -4375,6 +4681,21 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      plan:
+                        description: What pre-flight has found the job's code to set.
+                        properties:
+                          batch:
+                            description: Whether it runs in batch mode.
+                            type: boolean
+                          checkpointing:
+                            description: '`Off`, `Retained` or `NotRetained`.'
+                            type: string
+                          directory:
+                            description: The checkpoint directory, if the job has
+                              one of its own.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       restarts:
                         description: How often in a row `spec.restartPolicy` has started
                           the job again.
@@ -4395,7 +4716,7 @@ spec:
                             description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                               `SavepointPath`, `FirstDeploy`, `SavepointDisabled`,
                               `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`,
-                              `Namesake` or `Adopted`.'
+                              `Namesake`, `Storage` or `Adopted`.'
                             type: string
                           takenAt:
                             description: When it was taken, where that is known.
@@ -4455,6 +4776,10 @@ spec:
                             description: The spec's `allowNonRestoredState` at that
                               time.
                             type: boolean
+                          archiveDirectory:
+                            description: Where the JobManager notes the jobs that
+                              have ended.
+                            type: string
                           at:
                             description: When it was recorded.
                             format: date-time
@@ -4463,6 +4788,18 @@ spec:
                             description: Whether the job's checkpoints may go on referring
                               to the files of its restore point, as the changelog
                               backend needs.
+                            type: boolean
+                          checkpointing:
+                            description: How the job is expected to take checkpoints,
+                              until Flink has told.
+                            type: string
+                          defaultDirectory:
+                            description: The checkpoint directory that the operator
+                              gives the job, since none is set.
+                            type: string
+                          defaultInterval:
+                            description: Whether the operator turns checkpoints on
+                              for the job, since no interval is set.
                             type: boolean
                           heartbeatTimeout:
                             description: How long TaskManagers go on without their
@@ -4491,6 +4828,10 @@ spec:
                         description: Number of those that may have left a savepoint.
                         format: int32
                         type: integer
+                      unwatched:
+                        description: Whether the operator was down for some time between
+                          the job's submission and its confirmation.
+                        type: boolean
                       wrongState:
                         description: 'Set if Flink reports that the job did not start
                           from `restorePoint`: what it started from instead.'
@@ -4522,6 +4863,11 @@ spec:
                   reason:
                     description: The condition reason.
                     type: string
+                  resumed:
+                    description: Whether a first deploy failed with the state of an
+                      earlier application. Turning `resumeOnRecreate` off then tries
+                      again.
+                    type: boolean
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               handover:
@@ -4554,7 +4900,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -4567,6 +4914,33 @@ spec:
                       which it is tried.'
                     format: int64
                     type: integer
+                  jobStops:
+                    description: 'In the deletion of a session cluster: the stop of
+                      each of its jobs.'
+                    items:
+                      description: JobStop is the stop with a savepoint of one job
+                        on a session cluster.
+                      properties:
+                        at:
+                          description: When the last attempt began or failed.
+                          format: date-time
+                          type: string
+                        failures:
+                          description: Attempts that have failed.
+                          format: int32
+                          type: integer
+                        jobID:
+                          description: Flink's job id.
+                          type: string
+                        path:
+                          description: The savepoint.
+                          type: string
+                        triggerID:
+                          description: Flink's trigger id of the attempt in flight.
+                          type: string
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: array
                   lastFailure:
                     description: The last failure.
                     properties:
@@ -4576,6 +4950,11 @@ spec:
                       reason:
                         description: The condition reason.
                         type: string
+                      resumed:
+                        description: Whether a first deploy failed with the state
+                          of an earlier application. Turning `resumeOnRecreate` off
+                          then tries again.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   patient:
@@ -4776,6 +5155,41 @@ spec:
                 description: When status was last written.
                 format: date-time
                 type: string
+              lineage:
+                description: How this application's state descends from that of earlier
+                  ones of the same name.
+                properties:
+                  error:
+                    description: Why the pointer cannot be written.
+                    type: string
+                  holder:
+                    description: The UID of the application that confirmed the current
+                      job. Any other has this status from a backup.
+                    type: string
+                  id:
+                    description: The UID of the application with which the state began.
+                    type: string
+                  inherited:
+                    description: What an earlier application has left, in the pointer's
+                      format, until a job of this one is confirmed.
+                    type: string
+                  serial:
+                    description: Rises with each job that is confirmed, also across
+                      applications. A status from a backup has a lower one than the
+                      pointer.
+                    format: int64
+                    type: integer
+                  spentPaths:
+                    description: Digests of the values that `spec.savepointPath` has
+                      had, newest first. None of them rewinds a later application.
+                    items:
+                      type: string
+                    type: array
+                  written:
+                    description: Digest of the pointer that was last written.
+                    type: string
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               next:
                 description: The run that is to take over, during a handover.
                 properties:
@@ -4805,6 +5219,13 @@ spec:
                         type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  announced:
+                    description: Whether the pointer in storage names the job, or
+                      cannot be written.
+                    type: boolean
+                  batch:
+                    description: Whether the job is known to run in batch mode.
+                    type: boolean
                   changelog:
                     description: Whether the job is known to use the changelog backend,
                       which its code may have turned on.
@@ -4841,13 +5262,22 @@ spec:
                       reason:
                         description: The condition reason.
                         type: string
+                      resumed:
+                        description: Whether a first deploy failed with the state
+                          of an earlier application. Turning `resumeOnRecreate` off
+                          then tries again.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   fence:
                     description: Set once the job is to end, or has ended.
                     properties:
                       done:
-                        description: Whether the job can no longer write.
+                        description: Whether the job has ended for good.
+                        type: boolean
+                      halted:
+                        description: Whether the operator ended the JobManager's process
+                          abruptly, so that it deleted no checkpoint.
                         type: boolean
                       jobManager:
                         description: 'With high availability: UID and restart count
@@ -4878,6 +5308,11 @@ spec:
                           JobManager pods remained.
                         format: date-time
                         type: string
+                      tasksUnconfirmed:
+                        description: Whether Flink has shown the job as ended, while
+                          a TaskManager has yet to confirm that. No successor starts
+                          meanwhile.
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   finalState:
@@ -4894,7 +5329,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -4903,11 +5339,15 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   inheritedNonces:
-                    description: 'With `resumeOnRecreate`: the nonces of the namesake''s
-                      rewinds, from the submission until it is confirmed.'
+                    description: The nonces of an earlier application's rewinds, from
+                      the submission until it is confirmed.
                     items:
                       type: string
                     type: array
+                  jarSHA256:
+                    description: The SHA-256 of the jar that `spec.jarURI` held. A
+                      recovery or a rollback runs no other.
+                    type: string
                   jobID:
                     description: Flink's job id.
                     type: string
@@ -4931,7 +5371,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -4947,6 +5388,21 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  plan:
+                    description: What pre-flight has found the job's code to set.
+                    properties:
+                      batch:
+                        description: Whether it runs in batch mode.
+                        type: boolean
+                      checkpointing:
+                        description: '`Off`, `Retained` or `NotRetained`.'
+                        type: string
+                      directory:
+                        description: The checkpoint directory, if the job has one
+                          of its own.
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   restarts:
                     description: How often in a row `spec.restartPolicy` has started
                       the job again.
@@ -4966,7 +5422,8 @@ spec:
                       source:
                         description: 'Why it was chosen: `Savepoint`, `Checkpoint`,
                           `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`,
-                          `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.'
+                          `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or
+                          `Adopted`.'
                         type: string
                       takenAt:
                         description: When it was taken, where that is known.
@@ -5024,6 +5481,10 @@ spec:
                       allowNonRestoredState:
                         description: The spec's `allowNonRestoredState` at that time.
                         type: boolean
+                      archiveDirectory:
+                        description: Where the JobManager notes the jobs that have
+                          ended.
+                        type: string
                       at:
                         description: When it was recorded.
                         format: date-time
@@ -5032,6 +5493,18 @@ spec:
                         description: Whether the job's checkpoints may go on referring
                           to the files of its restore point, as the changelog backend
                           needs.
+                        type: boolean
+                      checkpointing:
+                        description: How the job is expected to take checkpoints,
+                          until Flink has told.
+                        type: string
+                      defaultDirectory:
+                        description: The checkpoint directory that the operator gives
+                          the job, since none is set.
+                        type: string
+                      defaultInterval:
+                        description: Whether the operator turns checkpoints on for
+                          the job, since no interval is set.
                         type: boolean
                       heartbeatTimeout:
                         description: How long TaskManagers go on without their JobManager.
@@ -5058,6 +5531,10 @@ spec:
                     description: Number of those that may have left a savepoint.
                     format: int32
                     type: integer
+                  unwatched:
+                    description: Whether the operator was down for some time between
+                      the job's submission and its confirmation.
+                    type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
                       from `restorePoint`: what it started from instead.'
@@ -5068,6 +5545,14 @@ spec:
                 description: The generation of the spec that this status answers.
                 format: int64
                 type: integer
+              operator:
+                description: 'The installation of the operator that last wrote this
+                  status: the namespace and name of its Lease.'
+                type: string
+              operatorSelector:
+                description: Its `operator.selector`. An application that no longer
+                  matches is free for another at once.
+                type: string
               phase:
                 description: The step that the application is at.
                 type: string
@@ -6286,8 +6771,9 @@ spec:
                 minimum: 1
                 type: integer
               networkPolicy:
-                description: Admits only the application's own pods, the operator
-                  and the peers that it names. `{}` names none.
+                description: 'Admits only the application''s own pods, the operator
+                  and the peers that it names. `{}` names none. Default: Flink''s
+                  own ports are closed to other namespaces.'
                 properties:
                   from:
                     description: The peers, such as an ingress controller.
@@ -6493,8 +6979,9 @@ spec:
                     type: string
                 type: object
               resumeOnRecreate:
-                description: The first job goes on from the restore point that a deleted
-                  application of this name has left, if there is one.
+                description: 'Whether the first job goes on from the state that an
+                  earlier application of this name has left. Default: true, unless
+                  `savepointDisabled` is set.'
                 type: boolean
               rpcPort:
                 description: 'The JobManager''s RPC port. Default: 6123.'
@@ -6515,7 +7002,8 @@ spec:
                 type: object
               savepointPath:
                 description: Savepoint or checkpoint to start from. It counts on the
-                  first deploy only.
+                  first deploy only, and not if an earlier application of this name
+                  had it too.
                 type: string
               savepoints:
                 description: Periodic and on-demand savepoints, and their retention.
@@ -8397,6 +8885,7 @@ data:
       maxErrDuration: 5m0s
       maxRetries: 20
       maxSavepointRetries: 3
+      networkPolicies: true
       pprof: false
       profilerPort: 10254
       proxyPort: 8001
@@ -8459,7 +8948,6 @@ spec:
           command: [/usr/local/bin/flinkoperator]
           args:
             - --config=/etc/flinkoperator/config*/config.yaml
-            - --operator.leaderElection
           ports:
             - name: http
               containerPort: 10254

@@ -55,7 +55,7 @@ func TestPreflightLeavesLibrariesAClassLoader(t *testing.T) {
 	before := app.Get()
 	app.Patch(harness.Patch{"restartNonce": "2"})
 	assert.Equal(t, v1beta1.PhaseRunning, app.AwaitNewJob(before).Status.Phase)
-	assert.Len(t, app.MainArgs(), 3, "the first job, the check and the second job")
+	assert.Len(t, app.MainArgs(), 4, "a check and a submission for each job")
 	app.AssertStateKept(0)
 }
 

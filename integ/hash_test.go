@@ -63,7 +63,8 @@ func TestHashSurvivesTheAPIServer(t *testing.T) {
 // specCopiedFrom returns the spec as it would be had its author copied it from a live TaskManager Deployment.
 func specCopiedFrom(pod corev1.PodSpec, written *v1beta1.FlinkApplicationSpec) *v1beta1.FlinkApplicationSpec {
 	spec, container := written.DeepCopy(), pod.Containers[0]
-	spec.Volumes, spec.VolumeMounts = pod.Volumes, container.VolumeMounts
+	// The operator's own come last.
+	spec.Volumes, spec.VolumeMounts = pod.Volumes[:len(written.Volumes)], container.VolumeMounts[:len(written.VolumeMounts)]
 	spec.SecurityContext, spec.ImagePullPolicy = pod.SecurityContext, container.ImagePullPolicy
 	role := &spec.TaskManagerConfig
 	role.Resources, role.Affinity, role.Tolerations, role.NodeSelector = &container.Resources, pod.Affinity, pod.Tolerations, pod.NodeSelector

@@ -85,12 +85,11 @@ func TestCheckpointingStrangersAndRecreation(t *testing.T) {
 	// A namesake that never runs a job leaves the restore point for the next.
 	spec["image"] = "missing:1"
 	app.Apply(spec)
-	app.AwaitEvent("has left state in " + left)
+	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionFalse, "missing:1")
 	app.Delete()
 	app.AwaitGone()
 
 	delete(spec, "image")
-	spec["resumeOnRecreate"], spec["savepointPath"] = true, "file:///left/in/git"
 	app.Deploy(spec)
 	point := app.Get().Status.Current.RestorePoint
 	assert.Equal(t, []any{left, v1beta1.SourceNamesake}, []any{point.Path, point.Source})

@@ -77,7 +77,7 @@ func TestStateOnThePodsOwnDiskAndArgumentsOnFlink2(t *testing.T) {
 	app := env.NewApp(t, harness.Flink2)
 	ownDisk := harness.Patch{"state.checkpoints.dir": "file:///tmp/checkpoints", "state.savepoints.dir": "file:///tmp/savepoints"}
 	app.Deploy(harness.Patch{"flinkConfig": ownDisk, "programArgs": app.Args("--tag", `'say "two  words"'`)})
-	assert.Equal(t, [][]string{{"--dir", app.Dir, "--tag", "say two  words"}}, app.MainArgs())
+	assert.Equal(t, []string{"--dir", app.Dir, "--tag", "say two  words"}, app.MainArgs()[len(app.MainArgs())-1])
 	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionTrue, "")
 	assert.Equal(t, "Warning", app.AwaitEvent("[state.savepoints.dir] is on each pod's own disk").Type)
 

@@ -71,7 +71,7 @@ func TestEachPermissionIsUsed(t *testing.T) {
 	}, kubeconfig))
 	// Informers list only where the API server cannot stream its lists.
 	t.Setenv("KUBE_FEATURE_WatchListClient", "false")
-	env.Operator.RunBeside(t, `operator: {leaderElection: true, restorePointTTL: 1s, ingressUrlFormat: "{{$jobCluster}}.example.com"}`, "--kubeconfig", kubeconfig)
+	env.Operator.RunBeside(t, `operator: {restorePointTTL: 1s, ingressUrlFormat: "{{$jobCluster}}.example.com"}`, "--kubeconfig", kubeconfig)
 	adopted := awaitAdoption(t, app, v1beta1.PhaseRunning)
 
 	for range 2 {

@@ -103,7 +103,7 @@ func (p *pipeline) arguments(release string) string {
 func (p *pipeline) spec(release string) harness.Patch {
 	spec := p.bucket.Spec(harness.Patch{
 		"jarURI": p.jarURI(), "jarName": nil, "entryClass": nil, "volumes": nil, "volumeMounts": nil,
-		"programArgs": p.arguments(release), "parallelism": 1, "resumeOnRecreate": true,
+		"programArgs": p.arguments(release), "parallelism": 1,
 		"flinkConfig": harness.Patch{"web.upload.dir": nil, "state.backend.type": "rocksdb", "execution.checkpointing.incremental": true},
 	})
 	if p.container != nil {

@@ -102,20 +102,17 @@ func TestRollbackOnRequestAndWithoutPreflight(t *testing.T) {
 	assert.NoError(t, app.Ledger().CheckOneWriter())
 }
 
-func TestJobWithoutCheckpointsAndBoundedJob(t *testing.T) {
+func TestStatelessJobAndBoundedJob(t *testing.T) {
 	app := env.NewApp(t, harness.Flink2)
-	app.Deploy(harness.Patch{"flinkConfig": harness.Patch{"execution.checkpointing.interval": nil}})
+	app.Deploy(harness.Patch{"savepointDisabled": true, "flinkConfig": harness.Patch{intervalKey: nil}})
 	before := app.Get()
 	assert.Equal(t, v1beta1.CheckpointingOff, before.Status.Current.Checkpointing)
-	app.Patch(harness.Patch{"restartNonce": "2"})
-	before = app.AwaitNewJob(before)
-	app.AssertStateKept(0)
 
-	app.Kubectl("delete", "pod", app.CurrentPods(harness.JobManager)[0].Name, "--wait=false")
+	loseJobManager(app)
 	assert.Equal(t, before.Status.Current.RestorePoint, app.AwaitNewJob(before).Status.Current.RestorePoint)
 	assert.Equal(t, "Warning", app.AwaitEvent("took no checkpoints").Type)
 
-	app.Patch(harness.Patch{"savepointDisabled": true, "programArgs": app.Args("--records", "10")})
+	app.Patch(harness.Patch{"programArgs": app.Args("--records", "10")})
 	runs := app.AwaitPhase(v1beta1.PhaseCompleted).Status.RunCount
 	app.Kubectl("delete", "pod", app.CurrentPods(harness.JobManager)[0].Name)
 	app.Patch(harness.Patch{"deleteMode": "SavepointRequired"})

@@ -15,7 +15,7 @@ import (
 
 func TestMovingBetweenOperatorsRestartsNothing(t *testing.T) {
 	env.Operator.Configure(t, "operator: {selector: team=a}")
-	otherLog := env.Operator.RunBeside(t, "operator: {selector: team!=a, leaderElection: true}")
+	otherLog := env.Operator.RunBeside(t, "operator: {selector: team!=a}")
 	app := env.NewApp(t, harness.Flink2)
 	app.Labels = map[string]string{"team": "a"}
 	app.Deploy(nil)

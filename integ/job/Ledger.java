@@ -42,7 +42,9 @@ public final class Ledger {
     long relayMillis = Long.parseLong(args.getOrDefault("--relay", "0"));
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
     if (args.containsKey("--max-parallelism")) env.setMaxParallelism(Integer.parseInt(args.get("--max-parallelism")));
-    if (args.containsKey("--checkpoint-interval")) env.enableCheckpointing(Long.parseLong(args.get("--checkpoint-interval")));
+    long interval = Long.parseLong(args.getOrDefault("--checkpoint-interval", "0"));
+    if (interval > 0) env.enableCheckpointing(interval);
+    if (interval < 0) env.getCheckpointConfig().disableCheckpointing();
     if (args.containsKey("--retention")) {
       env.configure(Configuration.fromMap(Map.of("execution.checkpointing.externalized-checkpoint-retention", args.get("--retention"))));
     }
@@ -52,7 +54,7 @@ public final class Ledger {
 
     // Only the keyed part scales: a source subtask added by a rescale would get no split and finish.
     DataStream<Tuple2<Long, Boolean>> orders = env.fromSource(new NumberSequenceSource(1, records), WatermarkStrategy.noWatermarks(), "numbers")
-        .uid("numbers").forceNonParallel()
+        .uid(args.getOrDefault("--source-uid", "numbers")).forceNonParallel()
         .flatMap(new Count(folder, crash.equals("task"), blocks, relayMillis))
         .name("count").uid(args.getOrDefault("--uid", "count")).forceNonParallel();
     // Flink keeps no data in flight on a forward connection.

@@ -93,6 +93,24 @@ func TestTaskManagerBehindACutIsReplaced(t *testing.T) {
 	app.AssertStateKept(orphanReplay)
 }
 
+func TestAJobThatFlinkCallsCancelledBehindACutIsNotDoubled(t *testing.T) {
+	app := env.NewApp(t, harness.Flink1)
+	worker := env.Worker(t)
+	// Flink gives up on the cancel well before the TaskManager gives up on its JobManager.
+	app.Deploy(harness.Patch{"taskManagerConfig": harness.PreferWorker(), "flinkConfig": harness.Patch{"heartbeat.timeout": 70_000, "pekko.ask.timeout": "2 s"}})
+	require.Equal(t, worker.Name, app.CurrentPods(harness.TaskManager)[0].Spec.NodeName)
+	before := app.Get()
+
+	require.NoError(t, worker.CutOff(t.Context()))
+	app.CancelByHand(before.Status.Current.JobID)
+	app.AwaitPhase(v1beta1.PhaseFailed)
+	app.AwaitRecords(recordsPerSecond)
+	app.Patch(harness.Patch{"restartNonce": "2", "taskManagerConfig": harness.Patch{"podTemplate": nil}})
+	app.AwaitEvent("but a TaskManager has not confirmed that")
+	app.AwaitNewJob(before)
+	app.AssertStateKept(checkpointReplay + 80*recordsPerSecond)
+}
+
 func TestLostNodeIsWaitedForUntilItIsDeleted(t *testing.T) {
 	app, worker := deployOnWorker(t, harness.JobManager, harness.TaskManager)
 	before, taskManager := app.Get(), app.PodNames(harness.TaskManager)[0]

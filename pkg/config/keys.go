@@ -39,6 +39,8 @@ func (s *Settings) keys() []key {
 			help: "host of each application's Ingress, with {{$jobCluster}} for its name; empty means no Ingress"},
 		{name: "operator.useKubectlProxy", value: boolean(&o.UseKubectlProxy),
 			help: "reach JobManagers through kubectl proxy on localhost"},
+		{name: "operator.networkPolicies", value: boolean(&o.NetworkPolicies),
+			help: "close Flink's own ports to other namespaces, for each application that has no network policy"},
 		{name: "operator.proxyPort", value: number(&o.ProxyPort, 1, 65535),
 			help: "port of kubectl proxy"},
 		{name: "operator.containerNameFormat", value: text(&o.ContainerNameFormat, checkContainerNameFormat),

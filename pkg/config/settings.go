@@ -31,6 +31,8 @@ type Operator struct {
 	IngressURLFormat string
 	UseKubectlProxy  bool
 	ProxyPort        int
+	// NetworkPolicies closes Flink's ports to other namespaces for each application whose spec has no policy.
+	NetworkPolicies bool
 
 	// These are zero for no limit.
 	MaxConcurrentUpdates   int
@@ -71,6 +73,8 @@ func Defaults() Settings {
 			MaxConcurrentHandovers: 20,
 			Workers:                4,
 			ProfilerPort:           10254,
+			LeaderElection:         true,
+			NetworkPolicies:        true,
 			ProxyPort:              8001,
 			BaseBackoffDuration:    100 * time.Millisecond,
 			MaxBackoffDuration:     30 * time.Second,

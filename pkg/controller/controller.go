@@ -93,7 +93,7 @@ func (c *Controller) Run(ctx context.Context) error {
 	reconciler := newReconciler(ctx, surroundings{
 		caches: informers, kube: c.clients, connect: c.connect, clock: monitor.SystemClock{}, enqueue: queue.Add, inHandover: informers.inHandover(),
 		events: broadcaster.NewRecorder(scheme.Scheme, corev1.EventSource{Component: eventComponent}), settings: c.settings, log: c.log,
-		recorded: c.metrics.Recorded, ownPods: networkingv1.NetworkPolicyPeer{
+		installation: c.namespace + "/" + leaseName(settings.Selector), recorded: c.metrics.Recorded, ownPods: networkingv1.NetworkPolicyPeer{
 			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: c.namespace}},
 			PodSelector:       &metav1.LabelSelector{MatchLabels: map[string]string{"app.kubernetes.io/name": "flinkoperator"}},
 		},

@@ -3,12 +3,14 @@ package controller
 import (
 	"context"
 	"errors"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/cache"
 
@@ -25,6 +27,8 @@ type caches interface {
 	app(key cache.ObjectName) *v1beta1.FlinkApplication
 	// objects returns what bears the application's name as a label, whoever owns it.
 	objects(key cache.ObjectName) objects
+	// isolating returns the pod selectors of those network policies that limit ingress, and are not the operator's.
+	isolating(namespace string) []metav1.LabelSelector
 }
 
 // informers implements caches, with a set of informers for each watched namespace or one for all.
@@ -45,25 +49,46 @@ func startInformers(ctx context.Context, clients *clients, settings config.Opera
 		synced []cache.InformerSynced
 		errs   []error
 	)
-	start := func(informer cache.SharedIndexInformer) cache.Indexer {
-		_, err := informer.AddEventHandler(notifier(enqueue))
+	start := func(informer cache.SharedIndexInformer, changed func(metav1.Object)) cache.Indexer {
+		_, err := informer.AddEventHandler(notifier(changed))
 		errs = append(errs, err, informer.SetTransform(func(object any) (any, error) { return trim(object), nil }))
 		synced = append(synced, informer.HasSynced)
 		go informer.RunWithContext(ctx)
 		return informer.GetIndexer()
 	}
+	enqueueApp := func(object metav1.Object) {
+		if key := appOf(object); key.Name != "" {
+			enqueue(key)
+		}
+	}
 	for _, namespace := range orAll(settings.Namespaces) {
-		labelled := func(client cache.Getter, resource string, example runtime.Object, selector string) cache.Indexer {
+		informer := func(client cache.Getter, resource string, example runtime.Object, selector string) cache.SharedIndexInformer {
 			source := cache.NewFilteredListWatchFromClient(client, resource, namespace, func(options *metav1.ListOptions) { options.LabelSelector = selector })
-			return start(cache.NewSharedIndexInformer(source, example, 0, cache.Indexers{byApp: func(object any) ([]string, error) {
+			return cache.NewSharedIndexInformer(source, example, 0, cache.Indexers{byApp: func(object any) ([]string, error) {
 				return []string{appOf(object.(metav1.Object)).String()}, nil
-			}}))
+			}})
+		}
+		labelled := func(client cache.Getter, resource string, example runtime.Object, selector string) cache.Indexer {
+			return start(informer(client, resource, example, selector), enqueueApp)
 		}
 		apps, core := clients.apps.RESTClient(), clients.core.RESTClient()
 		selected := flinkinformers.NewFilteredFlinkApplicationInformer(clients.flink, namespace, 0, cache.Indexers{},
 			func(options *metav1.ListOptions) { options.LabelSelector = settings.Selector })
+		lister := flinklisters.NewFlinkApplicationLister(start(selected, enqueueApp))
+		// Another's network policy may select the pods of any application in its namespace.
+		enqueueNeighbours := func(policy metav1.Object) {
+			if isAccessory(policy) {
+				enqueueApp(policy)
+				return
+			}
+			// Listing a cache cannot fail.
+			neighbours, _ := lister.FlinkApplications(policy.GetNamespace()).List(labels.Everything())
+			for _, app := range neighbours {
+				enqueueApp(app)
+			}
+		}
 		all[namespace] = &informerSet{
-			apps:        flinklisters.NewFlinkApplicationLister(start(selected)),
+			apps:        lister,
 			deployments: labelled(apps, "deployments", &appsv1.Deployment{}, workload.LabelApp),
 			revisions:   labelled(apps, "controllerrevisions", &appsv1.ControllerRevision{}, workload.LabelApp),
 			pods:        labelled(core, "pods", &corev1.Pod{}, workload.LabelApp+","+workload.LabelRole),
@@ -71,7 +96,7 @@ func startInformers(ctx context.Context, clients *clients, settings config.Opera
 			ingresses:   labelled(clients.networking.RESTClient(), "ingresses", &networkingv1.Ingress{}, workload.LabelApp),
 			records:     labelled(core, "configmaps", &corev1.ConfigMap{}, workload.LabelRecord),
 			budgets:     labelled(clients.policy, "poddisruptionbudgets", &policyv1.PodDisruptionBudget{}, workload.LabelDigest),
-			policies:    labelled(clients.networking.RESTClient(), "networkpolicies", &networkingv1.NetworkPolicy{}, workload.LabelDigest),
+			policies:    start(informer(clients.networking.RESTClient(), "networkpolicies", &networkingv1.NetworkPolicy{}, ""), enqueueNeighbours),
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
@@ -94,16 +119,19 @@ func appOf(object metav1.Object) cache.ObjectName {
 	if _, isApp := object.(*v1beta1.FlinkApplication); isApp {
 		return cache.MetaObjectToName(object)
 	}
+	if _, isPolicy := object.(*networkingv1.NetworkPolicy); isPolicy && !isAccessory(object) {
+		return cache.NewObjectName(object.GetNamespace(), "")
+	}
 	return cache.NewObjectName(object.GetNamespace(), object.GetLabels()[workload.LabelApp])
 }
 
-func notifier(enqueue func(cache.ObjectName)) cache.ResourceEventHandler {
+func notifier(changed func(metav1.Object)) cache.ResourceEventHandler {
 	notify := func(object any) {
 		if missed, ok := object.(cache.DeletedFinalStateUnknown); ok {
 			object = missed.Obj
 		}
-		if known, ok := object.(metav1.Object); ok && appOf(known).Name != "" {
-			enqueue(appOf(known))
+		if known, ok := object.(metav1.Object); ok {
+			changed(known)
 		}
 	}
 	return cache.ResourceEventHandlerFuncs{AddFunc: notify, DeleteFunc: notify, UpdateFunc: func(before, after any) {
@@ -136,6 +164,16 @@ func (i informers) objects(key cache.ObjectName) objects {
 		records:     indexed[*corev1.ConfigMap](set.records, key),
 		accessories: append(indexed[object](set.budgets, key), indexed[object](set.policies, key)...),
 	}
+}
+
+func (i informers) isolating(namespace string) (selectors []metav1.LabelSelector) {
+	key := cache.NewObjectName(namespace, "")
+	for _, policy := range indexed[*networkingv1.NetworkPolicy](i.setFor(key).policies, key) {
+		if slices.Contains(policy.Spec.PolicyTypes, networkingv1.PolicyTypeIngress) {
+			selectors = append(selectors, policy.Spec.PodSelector)
+		}
+	}
+	return selectors
 }
 
 func indexed[T any](indexer cache.Indexer, key cache.ObjectName) []T {

@@ -30,6 +30,10 @@ type memory struct {
 	// written is the reply to the last write, until the cache has caught up with it.
 	written *v1beta1.FlinkApplication
 	review  lifecycle.Review
+	// rival is the installation that this one keeps off for, and rivalNamed the last that an event has told of.
+	rival, rivalNamed string
+	// refusedGeneration is the last that was found too large.
+	refusedGeneration int64
 	// attempts holds, by key, the actions that were tried and are still asked for.
 	attempts map[string]attempt
 	// inspections holds, by cluster, what an adoption in progress has read.

@@ -54,8 +54,9 @@ func (r *reconciler) observe(app *v1beta1.FlinkApplication, own, namesakes objec
 		})
 	}
 	if len(own.records) > 0 {
-		observed.Record = new(workload.ReadRecord(own.records[0].Data))
+		observed.Record = workload.RecordIn(own.records[0])
 	}
+	observed.Isolating = r.caches.isolating(app.Namespace)
 	observed.LeftRecord = workload.NewestRecord(namesakes.records)
 	return observed
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -38,6 +40,7 @@ func observePods(cluster objects, role workload.Role) lifecycle.Pods {
 			continue
 		}
 		pods.Remaining = append(pods.Remaining, pod.Name)
+		observeProcess(pod, &pods)
 		if deleted := pod.DeletionTimestamp; deleted != nil {
 			if deleted.After(pods.DeletedAt) {
 				pods.DeletedAt = deleted.Time
@@ -53,13 +56,51 @@ func observePods(cluster objects, role workload.Role) lifecycle.Pods {
 				if container.Ready {
 					pods.Ready++
 				}
+				pods.UnreadySince = latest(pods.UnreadySince, container.State.Running.StartedAt.Time, unreadySince(pod))
 			}
 		}
 		pods.Problem = cmp.Or(pods.Problem, podProblem(pod, role))
 	}
-	pods.Running = strings.Join(running, ",")
+	if pods.Running = strings.Join(running, ","); pods.Ready > 0 {
+		pods.UnreadySince = time.Time{}
+	}
 	return pods
 }
+
+// observeProcess is also for a pod that is terminating.
+func observeProcess(pod *corev1.Pod, pods *lifecycle.Pods) {
+	for _, container := range pod.Status.ContainerStatuses {
+		if container.Name != pod.Spec.Containers[0].Name {
+			continue
+		}
+		if container.State.Running != nil {
+			pods.Processes++
+		}
+		if halted(lastExit(container)) {
+			// The count rises when the container starts again.
+			restarts := container.RestartCount
+			if container.State.Running != nil {
+				restarts--
+			}
+			pods.Halted = fmt.Sprintf("%s/%d", pod.UID, restarts)
+		}
+	}
+}
+
+func halted(exit *corev1.ContainerStateTerminated) bool {
+	return exit != nil && exit.ExitCode == flink.HaltExitCode
+}
+
+func unreadySince(pod *corev1.Pod) time.Time {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.ContainersReady {
+			return condition.LastTransitionTime.Time
+		}
+	}
+	return time.Time{}
+}
+
+func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
 
 // Each try at a pod has another name, which would change the message and with it status.
 var generatedName = regexp.MustCompile(`^pods "[^"]*" is forbidden: `)
@@ -73,8 +114,10 @@ func problem(reason v1beta1.Reason, format string, args ...any) *lifecycle.Probl
 }
 
 func podProblem(pod *corev1.Pod, role workload.Role) *lifecycle.Problem {
-	for _, unscheduled := range pod.Status.Conditions {
-		return problem(v1beta1.ReasonUnschedulable, "Pod %s cannot be scheduled: %s", pod.Name, unscheduled.Message)
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodScheduled {
+			return problem(v1beta1.ReasonUnschedulable, "Pod %s cannot be scheduled: %s", pod.Name, condition.Message)
+		}
 	}
 	for _, container := range pod.Status.ContainerStatuses {
 		if found := containerProblem(pod, container, role); found != nil {
@@ -114,7 +157,7 @@ func containerProblem(pod *corev1.Pod, container corev1.ContainerStatus, role wo
 	}
 
 	exit := lastExit(container)
-	if exit == nil || exit.ExitCode == 0 || container.Ready {
+	if exit == nil || exit.ExitCode == 0 || halted(exit) || container.Ready {
 		return nil
 	}
 	if outOfMemory(exit) {

@@ -36,6 +36,8 @@ type surroundings struct {
 	log      *logrus.Logger
 	// ownPods selects the operator's.
 	ownPods networkingv1.NetworkPolicyPeer
+	// installation is the same for operators that contend for one Lease.
+	installation string
 	// recorded is told of each write of status.
 	recorded func(before, after *v1beta1.FlinkApplicationStatus)
 	// inHandover names the applications that were in one when the caches were first full.
@@ -109,6 +111,11 @@ func (r *reconciler) reconcile(ctx context.Context, key cache.ObjectName) (wakeA
 // step observes, decides, records and acts, in that order.
 func (r *reconciler) step(ctx context.Context, app *v1beta1.FlinkApplication, memory *memory, own, namesakes objects) (time.Time, error) {
 	key := cache.MetaObjectToName(app)
+	if app.Status.RunCount == 0 && !lifecycle.Inherited(&app.Status) && own.active() == "" {
+		if tooLarge := app.ValidateSize(); tooLarge != nil {
+			return time.Time{}, r.refuseOversized(ctx, app, memory, tooLarge)
+		}
+	}
 	if !slices.Contains(app.Finalizers, v1beta1.Finalizer) {
 		if app.DeletionTimestamp != nil {
 			r.monitors.Watch(key, nil)
@@ -123,11 +130,19 @@ func (r *reconciler) step(ctx context.Context, app *v1beta1.FlinkApplication, me
 	}
 
 	now, policy, observed := r.clock.Now(), r.policy(), r.observe(app, own, namesakes)
+	if memory.rival != "" {
+		// No deadline counts the time for which another operator had the application.
+		memory.since = now
+	}
 	policy.Started, policy.Applications, memory.review = memory.since, r.applications(), memory.review.Renewed(app)
 	memory.recall(&observed)
 	decision := lifecycle.Step(app, observed, policy, now)
 	if observed.Denied = r.turns.settle(key, decision.Needs); observed.Denied != (denied{}) {
 		decision = lifecycle.Step(app, observed, policy, now)
+	}
+	if r.noteRival(app, memory, decision.Rival) {
+		r.monitors.Watch(key, nil)
+		return decision.WakeAt, nil
 	}
 	memory.jobIsDown.Store(decision.JobIsDown)
 	memory.checkpointedAt.Store(new(decision.CheckpointedAt))
@@ -182,7 +197,9 @@ func (r *reconciler) policy() lifecycle.Policy {
 		SavepointTimeout: settings.SavepointTimeout, DeleteTimeout: settings.DeleteTimeout,
 		MaxRetries: int32(settings.MaxRetries), MaxSavepointRetries: int32(settings.MaxSavepointRetries),
 		Pods:             workload.Options{ContainerNameFormat: settings.ContainerNameFormat, SchedulerName: settings.SchedulerName},
-		IngressURLFormat: settings.IngressURLFormat, Operator: r.ownPods,
+		IngressURLFormat: settings.IngressURLFormat, Operator: r.ownPods, Installation: r.installation, Selector: settings.Selector,
+		// Requests through the proxy come from the control plane, which no policy can name.
+		CloseFlinkPorts: settings.NetworkPolicies && !settings.UseKubectlProxy,
 	}
 	if settings.UseKubectlProxy {
 		policy.ProxyPort = settings.ProxyPort

@@ -61,3 +61,5 @@ func TestPanicIsConfinedToItsApplication(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, v1beta1.PhaseUpdating, cluster.written["healthy"].Phase)
 }
+
+func (cursedCluster) isolating(string) []metav1.LabelSelector { return nil }

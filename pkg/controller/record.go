@@ -58,6 +58,8 @@ func (r *reconciler) record(ctx context.Context, app *v1beta1.FlinkApplication, 
 	if err != nil {
 		if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsRequestEntityTooLargeError(err) {
 			r.emit(app, lifecycle.Event{Warning: true, Reason: "HandleFailed", Message: "Cannot write the status: " + flink.Shorten(err.Error())})
+		} else if tooLarge := app.ValidateSize(); tooLarge != nil && !apierrors.IsConflict(err) {
+			r.emit(app, lifecycle.Event{Warning: true, Reason: "HandleFailed", Message: "Cannot write the status, so nothing is done until the spec is shorter: " + tooLarge.Error()})
 		}
 		return nil, fmt.Errorf("writing status: %w", err)
 	}
@@ -90,7 +92,7 @@ func actionNeedsProof(action lifecycle.Action) bool {
 // callNeedsProof is false for what neither ends a job nor starts one, and touches no state.
 func callNeedsProof(call lifecycle.Call) bool {
 	switch call.Request.(type) {
-	case flink.Look, flink.Mark, flink.FindMark, flink.TriggerCheckpoint, flink.Fetch:
+	case flink.Look, flink.Mark, flink.FindMark, flink.TriggerCheckpoint, flink.Fetch, flink.ReadPointer, flink.Point:
 		return false
 	}
 	return true

@@ -7,6 +7,7 @@ import (
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
 // simHarm is a set of kinds of fault.
@@ -103,6 +104,9 @@ func (s *simulation) checkFailure(before, app *v1beta1.FlinkApplication) {
 	case slices.Contains(defectReasons[design.Defect], reason), s.server.Terminating():
 	case s.explainsRewindFailure(reason, app):
 	case reason == v1beta1.ReasonJobFailed && life.holder == nil && app.Spec.SavepointPath != "" && s.stored(app.Spec.SavepointPath) == nil:
+	case reason == v1beta1.ReasonJarUnavailable && s.reached["jar replaced"]:
+	case reason == v1beta1.ReasonStateInUse && s.mayRunElsewhere():
+	case reason == v1beta1.ReasonNoRestorePoint && slices.ContainsFunc(runsOf(&before.Status), s.mayHaveGoneOn):
 	case reason == v1beta1.ReasonForceRollback && app.Spec.ForceRollback:
 	case (reason == v1beta1.ReasonStateIncompatible || reason == v1beta1.ReasonJobFailed) && !app.Spec.AllowNonRestoredState && s.misfits(design, &before.Status):
 	case reason == v1beta1.ReasonNoRestorePoint && !app.Spec.FallbackWithoutState &&
@@ -119,8 +123,12 @@ func (s *simulation) checkFailure(before, app *v1beta1.FlinkApplication) {
 func (s *simulation) misfits(design simDesign, status *v1beta1.FlinkApplicationStatus) bool {
 	life := s.life()
 	state := life.newest[0]
-	if earlier := s.bequest(life, &s.app().Spec); earlier != nil {
-		return slices.ContainsFunc(earlier.applied, func(manifest simManifest) bool { return manifest.UID != design.UID }) || len(s.lives) > 2
+	if life.holder == nil && life.established == nil {
+		candidates := append([]*flinktest.Snapshot{s.stored(s.app().Spec.SavepointPath)}, life.newest...)
+		for _, line := range life.alternatives {
+			candidates = append(candidates, line.newest...)
+		}
+		return slices.ContainsFunc(existing(candidates...), func(state *flinktest.Snapshot) bool { return s.designOf(state.Job).UID != design.UID })
 	}
 	if status.Established != nil && status.Current == nil {
 		return life.revisions[status.Established.Current.Revision].UID != design.UID
@@ -168,4 +176,11 @@ func (s *simulation) felt(harm simHarm, since time.Time) (total time.Duration) {
 		}
 	}
 	return total
+}
+
+// mayHaveGoneOn is true of a run whose checkpoints would not have lasted, if it had any, and whose end nobody could follow.
+func (s *simulation) mayHaveGoneOn(run *v1beta1.Run) bool {
+	design, cluster := s.life().revisions[run.Revision], s.cluster(workload.ClusterName(simKey.Name, run.Cluster))
+	fleeting := design.Retention != flinktest.RetainOnCancellation || design.Interval < 0 || design.Code != "" || s.life().job(run.JobID).options.SavepointDisabled || run.Adopted != nil
+	return fleeting && run.Submission != nil && (cluster == nil || s.harmed(cluster) || run.Unwatched || (run.Fence != nil && run.Fence.RemovingCluster))
 }

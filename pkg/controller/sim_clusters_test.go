@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
@@ -21,18 +22,26 @@ type simCluster struct {
 	colour string
 	// hurt says that a fault has taken one of its JobManagers or Deployments.
 	hurt bool
+	// elsewhere says that its Kubernetes cluster is not the operator's any more.
+	elsewhere bool
 }
 
 // simProcess is the JobManager or TaskManager in a pod.
 type simProcess struct {
-	kubesim.Process
+	process interface {
+		Terminate()
+		Kill()
+	}
 	sim     *simulation
 	name    string
 	cluster *simCluster
-	// jobManager is nil for a TaskManager.
-	jobManager simJobManager
+	// One of these two is nil.
+	jobManager  simJobManager
+	taskManager *flinktest.TaskManager
 	// cutOff says that the network does not reach it.
 	cutOff bool
+	// frozen says that it does nothing any more, and never ends by itself.
+	frozen bool
 }
 
 func (s *simulation) cluster(name string) *simCluster {
@@ -63,7 +72,8 @@ func (s *simulation) startProcess(node *kubesim.Node) kubesim.Process {
 		interval, _ := time.ParseDuration(settings[intervalKey])
 		s.clusters = append(s.clusters, &simCluster{id: id, life: s.ownerOfPod(pod), colour: pod.Labels[workload.LabelColour], Cluster: s.flink.NewCluster(flinktest.Config{
 			Name: name, Settings: settings, CheckpointDirectory: settings[checkpointsKey], SavepointDirectory: settings[savepointsKey], CheckpointInterval: interval,
-			Retention: flinktest.Retention(settings[retentionKey]), HighAvailability: settings["high-availability.type"]+settings["high-availability"] != "",
+			ArchiveDirectory: settings["jobmanager.archive.fs.dir"],
+			Retention:        flinktest.Retention(settings[retentionKey]), HighAvailability: settings["high-availability.type"]+settings["high-availability"] != "",
 		})})
 		s.applyAilments()
 	}
@@ -71,10 +81,11 @@ func (s *simulation) startProcess(node *kubesim.Node) kubesim.Process {
 	process := &simProcess{sim: s, name: pod.Name, cluster: s.cluster(name)}
 	if roleOf(pod) == workload.JobManager {
 		process.jobManager = process.cluster.StartJobManager()
-		process.Process = process.jobManager
+		process.process = process.jobManager
 	} else {
 		slots, _ := strconv.Atoi(settings["taskmanager.numberOfTaskSlots"])
-		process.Process = process.cluster.StartTaskManager(int32(slots))
+		process.taskManager = process.cluster.StartTaskManager(int32(slots))
+		process.process = process.taskManager
 	}
 	return process
 }
@@ -94,18 +105,25 @@ func (p *simProcess) Terminate() {
 		return
 	}
 	p.sim.log("pod", "%s ends on SIGTERM", p.name)
-	p.Process.Terminate()
+	p.process.Terminate()
 }
 
 func (p *simProcess) Kill() {
 	p.sim.log("pod", "%s ends abruptly", p.name)
-	p.Process.Kill()
+	p.process.Kill()
+}
+
+func (p *simProcess) ExitCode() int32 {
+	if p.jobManager != nil && p.jobManager.Halted() {
+		return flink.HaltExitCode
+	}
+	return 137
 }
 
 // noticeExits tells the kubelets of JobManagers that have ended by themselves.
 func (s *simulation) noticeExits() {
 	for _, node := range s.nodes.All() {
-		if process := processOn(node); process != nil && process.jobManager != nil && !process.jobManager.Alive() {
+		if process := processOn(node); process != nil && process.jobManager != nil && !process.frozen && !process.jobManager.Alive() {
 			process.cluster.hurt = true
 			node.Signal(kubesim.Process.Kill)
 		}
@@ -119,7 +137,7 @@ func (s *simulation) resolve(service string) simJobManager {
 	}
 	behind := make([]simJobManager, 0, 4)
 	for _, node := range s.nodes.All() {
-		if process := processOn(node); process != nil && process.jobManager != nil && !process.cutOff && process.cluster.Config().Name == service {
+		if process := processOn(node); process != nil && process.jobManager != nil && !process.cutOff && !process.frozen && process.cluster.Config().Name == service {
 			behind = append(behind, process.jobManager)
 		}
 	}

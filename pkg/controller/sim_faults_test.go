@@ -160,14 +160,49 @@ func silence(s *simulation, node *kubesim.Node) {
 	switch oneOf(s, "kubelet", "network", "power") {
 	case "network":
 		s.log("fault", "cuts it off")
-		process.cutOff = true
+		process.cut(true)
 	case "power":
 		node.Signal(kubesim.Process.Kill)
 	}
 	s.disturbFor(nodeSilent, 15*time.Minute, func() {
-		process.cutOff = false
+		process.cut(false)
 		oneOf(s, node.Return, node.Remove)()
 	})
+}
+
+func (p *simProcess) cut(off bool) {
+	switch was := p.cutOff; {
+	case p.taskManager == nil || was == off:
+	case off:
+		p.taskManager.CutOff()
+	default:
+		p.taskManager.Reconnect()
+	}
+	p.cutOff = off
+}
+
+// cutLink leaves the kubelet at work. It often comes just before something ends the job.
+func cutLink(s *simulation, node *kubesim.Node) {
+	process := processOn(node)
+	process.cut(true)
+	s.disturbFor(nodeSilent, 15*time.Minute, func() { process.cut(false) })
+	if s.chance(0.5) {
+		s.update(func(manifest *simManifest) { manifest.options.SavepointDisabled = s.chance(0.5) })
+	}
+}
+
+// freeze never ends. To the rest of its cluster the process is as good as dead.
+func freeze(s *simulation, node *kubesim.Node) {
+	process := processOn(node)
+	process.frozen = true
+	process.jobManager.Kill()
+	node.FailProbes()
+	s.faults.spells = append(s.faults.spells, simSpell{unreachable, s.clock.Now(), s.clock.Now().Add(simSettings.MaxErrDuration)})
+}
+
+// replaceJar never ends either.
+func (s *simulation) replaceJar() {
+	s.flink.JarSHA256 = fmt.Sprintf("%064x", s.random.Uint64())
 }
 
 func removeOne[T kubesim.Object](s *simulation) {
@@ -226,6 +261,8 @@ var faultMoves = []simMove{
 	{"operator crash", 12, func(s *simulation) { s.crash(s.between(100*time.Millisecond, 30*time.Second)) }},
 	{"operator outage", 4, func(s *simulation) { s.crash(s.between(30*time.Second, 15*time.Minute)) }},
 	{"operator outage of over an hour", 2, func(s *simulation) { s.crash(s.between(61*time.Minute, 70*time.Minute)) }},
+	{"second operator", 3, (*simulation).startRival},
+	{"jar replaced", 1, (*simulation).replaceJar},
 	{"API server down", 2, func(s *simulation) {
 		s.faults.serverDown++
 		s.disturbFor(serverDown, 6*time.Minute, func() { s.faults.serverDown-- })
@@ -245,6 +282,8 @@ var faultMoves = []simMove{
 	{"JobManager pod deleted", 2, hit(true, deletePod)},
 	{"JobManager evicted", 2, hit(true, evict)},
 	{"JobManager on a silent node", 2, hit(true, silence)},
+	{"JobManager frozen", 2, hit(true, freeze)},
+	{"TaskManager cut off", 3, hit(false, cutLink)},
 	{"TaskManager SIGTERM", 1, hit(false, sigterm)},
 	{"TaskManager SIGKILL", 1, hit(false, sigkill)},
 	{"TaskManager pod deleted", 1, hit(false, deletePod)},
@@ -261,7 +300,6 @@ var faultMoves = []simMove{
 		return func(f *flinktest.Faults) { f.SnapshotDelay = delay }
 	})},
 	{"storage denied", 4, ailment(storageDenied, func(s *simulation) faultsOf {
-		s.life().denied = true
 		storage := s.life().manifest().Storage
 		directory := oneOf(s, "", storage+"/savepoints", storage+"/checkpoints")
 		return func(f *flinktest.Faults) { f.Denied = append(f.Denied, directory) }
@@ -276,6 +314,6 @@ var faultMoves = []simMove{
 	})},
 	{"checkpoints erased", 1, byHand(checkpointsErased, func(s *simulation, _ simJobManager, job *flinktest.Job) {
 		s.truthOf(job).erased = true
-		job.Cluster.Erase(job.Cluster.Config().CheckpointDirectory + "/" + job.ID)
+		job.Cluster.Erase(job.CheckpointDirectory())
 	})},
 }

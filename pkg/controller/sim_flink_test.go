@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"strings"
 
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
@@ -146,6 +147,33 @@ func (f simFlink) Mark(ctx context.Context, directory string, keep bool) error {
 
 func (f simFlink) Marked(ctx context.Context, directory string) (bool, error) {
 	return query(ctx, f, "find the mark", func(m simJobManager, ctx context.Context) (bool, error) { return m.Marked(ctx, directory) })
+}
+
+func (f simFlink) Pointer(ctx context.Context, home string) (string, error) {
+	return query(ctx, f, "read the pointer", func(m simJobManager, ctx context.Context) (string, error) { return m.Pointer(ctx, home) })
+}
+
+func (f simFlink) Point(ctx context.Context, request flink.Point) error {
+	return f.command(ctx, "write the pointer "+strings.ReplaceAll(request.Text, "\n", " "), func(m simJobManager, ctx context.Context) error {
+		err := m.Point(ctx, request)
+		for id, job := range f.operator.sim.life().jobs {
+			job.pointedAt = job.pointedAt || (err == nil && strings.Contains(request.Text, id))
+		}
+		return err
+	})
+}
+
+func (f simFlink) HasFinished(ctx context.Context, archive, jobID string) (bool, error) {
+	return query(ctx, f, "read the archive", func(m simJobManager, ctx context.Context) (bool, error) { return m.HasFinished(ctx, archive, jobID) })
+}
+
+func (f simFlink) Halt(ctx context.Context) error {
+	for _, job := range f.operator.sim.flink.Writers() {
+		if job.Cluster.Config().Name == f.service {
+			f.checkIntent(ctx, simIntent{"fence", job.ID, ""})
+		}
+	}
+	return f.command(ctx, "halt", simJobManager.Halt)
 }
 
 func (f simFlink) Check(ctx context.Context, program flink.Program, directories []string) (flink.Verdict, error) {

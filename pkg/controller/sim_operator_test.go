@@ -9,6 +9,8 @@ import (
 	"github.com/sirupsen/logrus"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/record"
@@ -46,7 +48,27 @@ type simOperator struct {
 }
 
 func (s *simulation) startOperator() {
-	s.log("operator", "starts")
+	s.operator = s.newOperator("flink-operator/flinkoperator")
+}
+
+// startRival installs a second operator, with another Lease, for a while. That is no harm, and excuses no failure.
+func (s *simulation) startRival() {
+	if s.rival == nil {
+		s.rival = s.newOperator("platform/flinkoperator")
+		s.later(s.between(time.Minute, 30*time.Minute), s.stopRival)
+	}
+}
+
+func (s *simulation) stopRival() {
+	if s.rival != nil {
+		s.log("operator", "the rival is removed")
+		s.rival.stop()
+		s.rival = nil
+	}
+}
+
+func (s *simulation) newOperator(installation string) *simOperator {
+	s.log("operator", "%s starts", installation)
 	o := &simOperator{sim: s}
 	o.ctx, o.cancel = context.WithCancel(context.Background())
 	o.cache = kubesim.Cache{Lag: s.lagOf, Notify: o.enqueue, Transform: func(object kubesim.Object) kubesim.Object { return trim(object).(kubesim.Object) }}
@@ -56,23 +78,27 @@ func (s *simulation) startOperator() {
 		connect:  func(endpoint monitor.Endpoint) flink.API { return simFlink{o, endpoint.Service} },
 		enqueue:  func(cache.ObjectName) { o.enqueue() },
 		settings: func() config.Operator { return simSettings },
-		recorded: s.recorded,
-		log:      &logrus.Logger{Out: io.Discard, Level: logrus.PanicLevel},
+		recorded: s.recorded, installation: installation,
+		log: &logrus.Logger{Out: io.Discard, Level: logrus.PanicLevel},
 	})
-	s.operator = o
 	o.enqueue()
+	return o
 }
 
 // stopOperator is SIGKILL. What the process has under way runs on, but reaches nothing.
 func (s *simulation) stopOperator() {
 	if o := s.operator; o != nil {
-		o.cancel()
-		o.cache.Stop()
+		o.stop()
 		s.operator = nil
 	}
 }
 
-func (o *simOperator) dead() bool { return o.sim.operator != o }
+func (o *simOperator) stop() {
+	o.cancel()
+	o.cache.Stop()
+}
+
+func (o *simOperator) dead() bool { return o.ctx.Err() != nil }
 
 func (o *simOperator) enqueue() {
 	if !o.queued && !o.working {
@@ -155,5 +181,8 @@ func (o *simOperator) objects(cache.ObjectName) objects {
 	return objects{
 		deployments: kubesim.List[*appsv1.Deployment](store), pods: kubesim.List[*corev1.Pod](store), services: kubesim.List[*corev1.Service](store),
 		revisions: kubesim.List[*appsv1.ControllerRevision](store), records: kubesim.List[*corev1.ConfigMap](store),
+		accessories: asObjects(kubesim.List[*networkingv1.NetworkPolicy](store)),
 	}
 }
+
+func (o *simOperator) isolating(string) []metav1.LabelSelector { return nil }

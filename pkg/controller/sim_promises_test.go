@@ -1,11 +1,13 @@
 package controller
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 )
 
@@ -29,49 +31,110 @@ func (s *simulation) checkOneWriter(job *flinktest.Job) {
 	}
 }
 
-// checkRestorePoint is for a job that has just been submitted.
+// checkRestorePoint is for a job that has just been submitted: does it go on from what the one before had counted?
 func (s *simulation) checkRestorePoint(job *flinktest.Job) {
-	truth := s.truthOf(job)
+	life, truth := s.clusterOf(job).life, s.truthOf(job)
 	line, newest, options := truth.line, truth.line.newest[0], truth.options
+	givenUp := options.SavepointDisabled || options.FallbackWithoutState
 	switch {
-	case s.rewoundAsAsked(job) && (truth.bequest == nil || !slices.Contains(truth.bequest.rewound, truth.rewind.Nonce)):
-	case truth.bequest != nil:
-		if !s.resumedAsAsked(job, truth.bequest) {
-			s.fail(noLoss, "job %s starts from %s, but its namesake has left %s", short(job.ID), pathOf(job.Restored), pathOf(truth.bequest.newest[0]))
-		}
+	case s.rewoundAsAsked(job):
+	case truth.first && job.RestorePath == options.SavepointPath && (!options.Resumes() || (options.SavepointPath != "" && !slices.Contains(life.spentPaths, options.SavepointPath))):
+	case truth.first && slices.ContainsFunc(life.alternatives, func(line *simLine) bool { return slices.Contains(line.newest, job.Restored) }):
+	case truth.first && s.untraceable(line, job):
+		line.newest, line.counting = []*flinktest.Snapshot{job.Restored}, nil
+	case s.countIsLost(line) && !s.forgoneBySpec(line.counting, givenUp):
+		s.fail(noLoss, "job %s starts from %s, but job %s had counted to %d", short(job.ID), pathOf(job.Restored), short(line.counting.ID), line.counting.Records())
 	case slices.Contains(line.newest, job.Restored):
 	// savepointDisabled asks for an update to start empty, and for its rollback too if the old job has left nothing.
 	case job.Restored == nil && options.SavepointDisabled && truth.replaces != nil && (*truth.replaces != s.designOf(job) || s.lacksState(line, &options)):
 	case job.Restored == nil && options.SavepointDisabled && line.origin != nil:
 	case job.Restored == nil && options.FallbackWithoutState && (s.lacksState(line, &options) || truth.followsUntold):
-	case newest != nil && (s.vanishedUnseen(newest) || s.unnamedByLyft(newest.Job)) && slices.Contains(s.truthOf(newest.Job).predecessors, job.Restored):
-		line.newest = []*flinktest.Snapshot{job.Restored}
-	// A job that has run out of input unseen, and is forgotten, has deleted its checkpoints. It goes on from a stop that was half done.
-	case newest != nil && s.truthOf(newest.Job).ranOut && s.uncounted(newest) && job.Restored != nil && job.Restored.Job == newest.Job:
+	case newest != nil && (s.vanishedUnseen(newest, givenUp) || s.unnamedByLyft(newest.Job)) && slices.Contains(s.truthOf(newest.Job).predecessors, job.Restored):
 		line.newest = []*flinktest.Snapshot{job.Restored}
 	case newest != nil && s.unrecordedByLyft(newest) && job.Restored != nil && job.Restored == s.truthOf(newest.Job).lastCheckpoint:
 		line.newest = []*flinktest.Snapshot{job.Restored}
 	default:
 		s.fail(noLoss, "job %s starts from %s, but the newest state is %s", short(job.ID), pathOf(job.Restored), pathOf(newest))
 	}
+	if counting := line.counting; counting != nil && (givenUp || !s.countIsLost(line)) {
+		line.counting = nil
+	}
+}
+
+// trialRun is the longest that a job with no checkpoints runs before it counts, and may still be rolled back.
+const trialRun = 4 * time.Minute
+
+// countIsLost reports whether a job has counted further than any snapshot, and was not meant to run again.
+func (s *simulation) countIsLost(line *simLine) bool {
+	switch job := line.counting; {
+	case job == nil || job.Job == nil || job.startedAt.IsZero():
+		return false
+	case job.ranOut:
+		return !s.beganWithNothing(job.Job) && (job.archived || job.held)
+	default:
+		return s.designOf(job.Job).Code != batchMode && (job.held || cmp.Or(job.endedAt, s.clock.Now()).Sub(job.startedAt) > trialRun)
+	}
+}
+
+// forgoneBySpec reports whether the spec has given a job's count up, now or when its application was deleted.
+func (s *simulation) forgoneBySpec(job *simJob, givenUp bool) bool {
+	life := s.clusterOf(job.Job).life
+	return givenUp || slices.ContainsFunc(life.appliedSince(job.startedAt), func(manifest simManifest) bool {
+		return (life != s.life() || !job.CanWrite()) && (manifest.options.SavepointDisabled || manifest.options.FallbackWithoutState)
+	})
+}
+
+// checkDiscard is for a checkpoint that Flink has deleted with its job. The operator must not have brought that about.
+func (s *simulation) checkDiscard(state *flinktest.Snapshot) {
+	cluster, truth := s.clusterOf(state.Job), s.truthOf(state.Job)
+	life, ending := cluster.life, state.Job.State()
+	byOperator := (ending == flink.Canceled && !truth.cancelledByHand && life.intents[simIntent{"fence", state.Job.ID, ""}]) || (!ending.Terminal() && !s.harmed(cluster))
+	if truth.line == nil || truth.line.newest[0] != state || !byOperator || life.unattended || truth.line.tornDown || truth.superseded {
+		return
+	}
+	recently := s.clock.Now().Add(-3 * time.Minute)
+	asked := slices.ContainsFunc(life.appliedSince(state.Job.SubmittedAt), func(manifest simManifest) bool {
+		return manifest.options.SavepointDisabled || (manifest.options.Preflight != "" && s.designOf(state.Job).Code != "" && !truth.told)
+	})
+	// A JobManager that cannot be reached cannot be halted, and one of Lyft's operator has to be asked what its job's code sets.
+	blind := (!ending.Terminal() && (s.lossy || s.felt(hidesCluster, recently) > 0)) || (truth.lyfts && s.designOf(state.Job).Code != "" && !truth.told)
+	if !asked && !blind {
+		s.fail(noLoss, "the operator has made Flink delete %s, the newest state", state.Path)
+	}
+}
+
+// checkJar is for a job that has just been submitted. A revision that runs again is the same program.
+func (s *simulation) checkJar(job *flinktest.Job) {
+	truth := s.truthOf(job)
+	if old := truth.line.holder; old != nil && old.Job != nil && s.clusterOf(old.Job).life.uid == s.life().uid && s.disasters == 0 &&
+		s.designOf(old.Job) == s.designOf(job) && truth.replaces != nil && *truth.replaces == s.designOf(job) && old.JarSHA256() != job.JarSHA256() {
+		s.fail(onlyBySpec, "job %s runs another jar than job %s, whose revision it has", short(job.ID), short(old.ID))
+	}
 }
 
 // lacksState reports whether the newest state is gone, or older than the spec allows.
 func (s *simulation) lacksState(line *simLine, options *v1beta1.FlinkApplicationSpec) bool {
-	return slices.ContainsFunc(line.newest, func(state *flinktest.Snapshot) bool {
+	return s.countIsLost(line) || slices.ContainsFunc(line.newest, func(state *flinktest.Snapshot) bool {
 		limit := options.MaxCheckpointRestoreAgeSeconds
 		// Status keeps whole seconds.
 		return !s.exists(state) || (limit != nil && !state.Savepoint && s.clock.Now().Sub(state.At) >= time.Duration(*limit-1)*time.Second)
 	})
 }
 
-// vanishedUnseen is the one loss that nothing can prevent: a job's checkpoints were deleted before the operator had heard of any,
-// and the JobManager that counted them is lost or has forgotten. Only a user can bring that about, with no retention, by erasing them, or with a bounded job.
-func (s *simulation) vanishedUnseen(state *flinktest.Snapshot) bool {
+// vanishedUnseen is true of the checkpoint of a job of which the operator had heard of none, and cannot find out.
+// Someone has erased it, or the spec has turned off the check that tells where it is and whether it lasts, or gives it up.
+func (s *simulation) vanishedUnseen(state *flinktest.Snapshot, givenUp bool) bool {
 	job := state.Job
-	truth := s.truthOf(job)
-	deletable := truth.erased || truth.ranOut || s.designOf(job).Retention != flinktest.RetainOnCancellation
-	return deletable && s.uncounted(state) && !truth.told
+	truth, life := s.truthOf(job), s.clusterOf(job).life
+	unchecked := s.designOf(job).Code != "" && (truth.lyfts || truth.options.Preflight != "" || s.lossy || s.felt(hidesCluster, job.SubmittedAt.Add(-5*time.Minute)) > 0)
+	forgone := s.forgoneBySpec(truth, givenUp) || slices.ContainsFunc(life.appliedSince(job.SubmittedAt), func(manifest simManifest) bool { return manifest.options.RestoreFrom != nil })
+	switch {
+	case truth.told:
+		return false
+	case s.exists(state):
+		return unchecked && s.designOf(job).Code == ownDirectory
+	}
+	return s.uncounted(state) && (truth.erased || (truth.ranOut && !truth.archived) || (!job.RetainsCheckpoints() && (unchecked || forgone)))
 }
 
 // uncounted is true of state that is deleted, and of which no JobManager can tell any more.
@@ -136,7 +199,8 @@ func (s *simulation) checkStop(old *v1beta1.Run, status *v1beta1.FlinkApplicatio
 	}
 
 	successor := life.revisions[next.Revision]
-	checked := !slices.ContainsFunc(life.applied, func(manifest simManifest) bool { return manifest.options.Preflight != "" })
+	applied := life.appliedSince(life.deployingSince)
+	checked := !slices.ContainsFunc(applied, func(manifest simManifest) bool { return manifest.options.Preflight != "" })
 	if !next.Created || next.Cluster == old.Cluster {
 		// The old cluster can try only what it could run itself, and only if the old job would survive that.
 		running := s.designOf(job)
@@ -144,7 +208,7 @@ func (s *simulation) checkStop(old *v1beta1.Run, status *v1beta1.FlinkApplicatio
 		running.Records, running.MainDelay = successor.Records, successor.MainDelay
 		checked = checked && running == successor && old.Checkpointing == v1beta1.CheckpointingRetained && !life.isReconstructed(old) && successor.Defect != missingImage
 	}
-	excused := life.denied || slices.ContainsFunc(life.applied, func(manifest simManifest) bool {
+	excused := s.felt(storageDenied, life.deployingSince) > 0 || slices.ContainsFunc(applied, func(manifest simManifest) bool {
 		return manifest.options.SavepointDisabled || manifest.options.AllowNonRestoredState
 	})
 	checkpoint := life.job(job.ID).lastCheckpoint

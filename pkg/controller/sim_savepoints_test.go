@@ -67,7 +67,7 @@ func (s *simulation) chooseSavepointPolicy(options *v1beta1.FlinkApplicationSpec
 
 func (s *simulation) chooseJobPolicy(options *v1beta1.FlinkApplicationSpec) {
 	options.RestartPolicy, options.CleanupAfter = oneOf(s, "", v1beta1.RestartOnFailure), oneOf[v1beta1.Duration](s, "", "0s", "20s")
-	options.ResumeOnRecreate = s.chance(0.7)
+	options.ResumeOnRecreate = oneOf(s, nil, new(true), new(false))
 }
 
 func (s *simulation) chooseRewind(options *v1beta1.FlinkApplicationSpec) {
@@ -182,28 +182,6 @@ func (s *simulation) rewoundAsAsked(job *flinktest.Job) bool {
 	return rewind != nil && slices.ContainsFunc(life.applied, written) && job.RestorePath == rewind.Path && !slices.Contains(life.rewound, rewind.Nonce)
 }
 
-// bequest returns the last namesake that has left a record of a job, if a first job is to go on from that.
-func (s *simulation) bequest(life *simLife, options *v1beta1.FlinkApplicationSpec) *simLife {
-	if !options.ResumeOnRecreate || life.holder != nil || life.established != nil {
-		return nil
-	}
-	for _, earlier := range slices.Backward(s.lives[:slices.Index(s.lives, life)]) {
-		if record := s.recordOf(earlier); record != nil && record.Source != "" {
-			return earlier
-		}
-	}
-	return nil
-}
-
-// resumedAsAsked is for a first job with a bequest. A finalizer removed by hand leaves the record as it was.
-func (s *simulation) resumedAsAsked(job *flinktest.Job, earlier *simLife) bool {
-	truth := s.truthOf(job)
-	return slices.ContainsFunc(existing(earlier.simLine, earlier.established), func(line *simLine) bool {
-		return slices.Contains(line.newest, job.Restored) || (job.Restored == nil && truth.options.FallbackWithoutState) ||
-			(line.newest[0] != nil && (s.vanishedUnseen(line.newest[0]) || s.truthOf(line.newest[0].Job).lyfts))
-	}) || (earlier.unattended && earlier.manifest().options.DeleteMode != v1beta1.DeleteModeNone)
-}
-
 // explainsRewindFailure reports whether the state that a rewind names is no good.
 func (s *simulation) explainsRewindFailure(reason v1beta1.Reason, app *v1beta1.FlinkApplication) bool {
 	rewind := app.Spec.RestoreFrom
@@ -213,7 +191,7 @@ func (s *simulation) explainsRewindFailure(reason v1beta1.Reason, app *v1beta1.F
 	state := s.stored(rewind.Path)
 	switch reason {
 	case v1beta1.ReasonRestorePathUnusable:
-		return state == nil || s.life().denied || s.life().intents[simIntent{"remove", "", rewind.Path}]
+		return state == nil || s.felt(storageDenied, s.life().deployingSince) > 0 || s.life().intents[simIntent{"remove", "", rewind.Path}]
 	case v1beta1.ReasonStateIncompatible, v1beta1.ReasonJobFailed:
 		return state != nil && !app.Spec.AllowNonRestoredState && s.designOf(state.Job).UID != s.life().manifest().UID
 	}

@@ -14,7 +14,7 @@ type simMove struct {
 	play   func(*simulation)
 }
 
-var simMoves = slices.Concat(updateMoves, userMoves, savepointMoves, faultMoves)
+var simMoves = slices.Concat(updateMoves, userMoves, savepointMoves, faultMoves, disasterMoves)
 
 func weighted(moves []simMove) (repeated []simMove) {
 	for _, move := range moves {

@@ -10,6 +10,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -26,7 +27,7 @@ const (
 	settleLimit = 30 * time.Minute
 	// calmPeriod is how long a settled state has to last, once the caches have caught up.
 	calmPeriod = 30 * time.Second
-	// mostRemedies allows for a rival to cancel, a version to tear down, and two edits.
+	// mostRemedies allows for a rival to cancel or a job to vouch for, a version to tear down, and two edits.
 	mostRemedies = 4
 )
 
@@ -62,6 +63,10 @@ func (s *simulation) settle() {
 			continue
 		case status.PhaseSince == nil:
 			s.cancelRival()
+			continue
+		case ready.Reason == string(v1beta1.ReasonStateInUse):
+			s.vouch()
+			s.run(longestLag + 5*time.Second)
 			continue
 		}
 		s.log("move", "remedy")
@@ -152,7 +157,7 @@ func (s *simulation) unsettled() string {
 		switch object := object.(type) {
 		case *v1beta1.FlinkApplication:
 			return true
-		case *appsv1.ControllerRevision:
+		case *appsv1.ControllerRevision, *networkingv1.NetworkPolicy:
 			return ownerOf(object) == app.UID
 		case *corev1.Pod:
 			return s.ownerOfPod(object) == life && slices.ContainsFunc(runsOf(status), func(run *v1beta1.Run) bool { return run.Cluster == cluster })
@@ -196,13 +201,24 @@ func (s *simulation) stallsFor(reason v1beta1.Reason, version *v1beta1.Version, 
 	if run := cmp.Or(version.Next, version.Current); run != nil && slices.Contains(defectReasons[life.revisions[run.Revision].Defect], reason) {
 		return true
 	}
+	switch {
+	case reason == v1beta1.ReasonStateInUse:
+		return s.mayRunElsewhere()
+	case reason == v1beta1.ReasonJarUnavailable:
+		return s.reached["jar replaced"]
+	case reason == v1beta1.ReasonNoRestorePoint && slices.ContainsFunc(existing(version.Current, version.Abandoned), s.mayHaveGoneOn):
+		return true
+	}
 	if version.Current == nil {
 		if reason == v1beta1.ReasonJobFailed && options.RestartPolicy == v1beta1.RestartOnFailure && !options.AllowNonRestoredState {
 			return s.misfits(life.manifest().simDesign, &s.app().Status) || s.explainsRewindFailure(reason, s.app())
 		}
-		earlier := s.bequest(life, options)
-		return reason == v1beta1.ReasonNoRestorePoint && earlier != nil && !options.FallbackWithoutState && (!s.recordOf(earlier).Final ||
-			slices.ContainsFunc(existing(earlier.simLine, earlier.established), func(line *simLine) bool { return s.lacksState(line, options) }))
+		// Nothing tells a job that had no checkpoint yet from one whose checkpoints are gone.
+		untold := slices.ContainsFunc(s.lives[:len(s.lives)-1], func(earlier *simLife) bool {
+			return earlier.holder != nil && earlier.holder.lastCheckpoint == nil && (earlier.unattended || earlier.holder.lyfts)
+		})
+		lacking := func(line *simLine) bool { return untold || s.lacksState(line, options) }
+		return reason == v1beta1.ReasonNoRestorePoint && len(s.lives) > 1 && !options.FallbackWithoutState && (lacking(life.simLine) || slices.ContainsFunc(life.alternatives, lacking))
 	}
 	switch current := life.job(version.Current.JobID); reason {
 	case v1beta1.ReasonNoRestorePoint:
@@ -247,10 +263,7 @@ func (s *simulation) settleDeletion() {
 
 // checkRecord expects the record of a deleted application to lead to its newest state.
 func (s *simulation) checkRecord(life *simLife) {
-	line := life.simLine
-	if life.established != nil && !life.tearingDown {
-		line = life.established
-	}
+	line := life.keptLine()
 	record, newest := s.recordOf(life), line.newest[0]
 	holds := func(directory string) bool {
 		return directory != "" && strings.HasPrefix(newest.Path, strings.Replace(directory, "///", "/", 1))

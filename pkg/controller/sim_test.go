@@ -20,7 +20,7 @@ import (
 const (
 	defaultSeeds = 2000
 	// mostFailures ends a run early.
-	mostFailures = 10
+	mostFailures = 30
 )
 
 func simulate(seed int, traced bool) (s *simulation, trace string) {
@@ -128,7 +128,7 @@ func mustBeReached() []string {
 	for _, source := range []v1beta1.RestoreSource{
 		v1beta1.SourceSavepoint, v1beta1.SourceCheckpoint, v1beta1.SourceSavepointPath, v1beta1.SourceFirstDeploy,
 		v1beta1.SourceSavepointDisabled, v1beta1.SourceFallbackWithoutState, v1beta1.SourceJobCompleted, v1beta1.SourceAdopted,
-		v1beta1.SourceRestoreFrom, v1beta1.SourceNamesake,
+		v1beta1.SourceRestoreFrom, v1beta1.SourceNamesake, v1beta1.SourceStorage,
 	} {
 		names = append(names, "restore from "+string(source))
 	}

@@ -22,7 +22,7 @@ func pathOf(snapshot *flinktest.Snapshot) string {
 func (s *simulation) logManifest(manifest simManifest) {
 	if s.trace != nil {
 		options, _ := json.Marshal(manifest.options)
-		set := strings.Replace(string(options), `{"image":"","jarName":"","entryClass":"","parallelism":0`, "", 1)
+		set := strings.Replace(string(options), `{"image":""`, "", 1)
 		s.log("user", "applies %+v %s", manifest.simDesign, strings.Trim(set, ",}"))
 	}
 }
@@ -38,7 +38,7 @@ func (s *simulation) logFlinkEvent(event flinktest.Event) {
 	case flinktest.StateCommitted:
 		detail = strings.Replace(job.Committed().Path, job.ID, "…", 1)
 	case flinktest.SavepointTaken:
-		detail = event.Savepoint.Path
+		detail = event.Snapshot.Path
 	case flinktest.JobEnded:
 		detail = string(job.State())
 	}
@@ -78,6 +78,7 @@ func summaryOfRuns(version *v1beta1.Version) (text string) {
 		}{
 			{run.Submission != nil && !run.Seen, "submitted"}, {run.Seen, "seen"}, {run.LastCheckpoint != nil, "checkpointed"},
 			{run.UnresolvedStops > 0, "asked to stop"}, {run.Fence != nil && !run.Fence.Done, "fencing"}, {run.IsFenced(), "fenced"},
+			{run.Fence != nil && run.Fence.TasksUnconfirmed, "tasks unconfirmed"},
 			{run.Fence != nil && run.Fence.RemovingCluster, "removed"}, {run.FinalState != nil, "state known"}, {run.Ended != nil, "ended"},
 		} {
 			if fact.holds {

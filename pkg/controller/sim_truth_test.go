@@ -20,6 +20,7 @@ import (
 type simLife struct {
 	uid       types.UID
 	applied   []simManifest
+	appliedAt []time.Time
 	revisions map[string]simDesign
 	jobs      map[string]*simJob
 	intents   map[simIntent]bool
@@ -40,11 +41,13 @@ type simLife struct {
 
 	// rewound holds the nonces of the rewinds whose jobs have been confirmed.
 	rewound []string
+	// spentPaths holds each savepointPath with which a job has been confirmed.
+	spentPaths []string
+	// alternatives holds the two versions of the application before, if it had two.
+	alternatives []*simLine
 
 	// robbed holds the ids of the clusters from which a fault has removed a Deployment.
 	robbed map[string]bool
-	// denied says that storage has been denied.
-	denied bool
 	// unattended says that the operator was given no chance to wind the job up.
 	unattended bool
 	// deployingSince is when the operator set out for the revision that it last tried.
@@ -65,9 +68,16 @@ type simJob struct {
 	// options and replaces are the spec and the revision that last ran, when the submission was recorded.
 	options  v1beta1.FlinkApplicationSpec
 	replaces *simDesign
-	// rewind is what status had pinned for it, and bequest the namesake whose state it had to take.
-	rewind  *v1beta1.RestoreFrom
-	bequest *simLife
+	// rewind is what status had pinned for it.
+	rewind *v1beta1.RestoreFrom
+	// first says that no job of its application had been confirmed.
+	first bool
+	// startedAt is when its tasks first ran, and endedAt when they last stopped.
+	startedAt, endedAt time.Time
+	// pointedAt says that a pointer has named it.
+	pointedAt bool
+	// held says that status has named it as current.
+	held bool
 	// followsUntold says that nothing could tell the state of the job before it.
 	followsUntold bool
 	// predecessors holds what it could have started from.
@@ -81,17 +91,46 @@ type simJob struct {
 
 	// ranOut says that it has reached the end of its input.
 	ranOut, erased, cancelledByHand bool
+	// archived says that its JobManager could write down that it ran out.
+	archived bool
 }
 
 // simIntent is an effect that status has announced.
 type simIntent struct{ kind, id, path string }
 
-func (s *simulation) newLife(savepointPath string) *simLife {
-	return &simLife{
+// newLife goes on from the state of the application that had the name before, whatever the operator has recorded of it.
+func (s *simulation) newLife() *simLife {
+	life := &simLife{
 		revisions: map[string]simDesign{}, jobs: map[string]*simJob{}, intents: map[simIntent]bool{}, robbed: map[string]bool{},
-		solitary: map[string]bool{}, shown: map[string]bool{},
-		simLine: &simLine{newest: []*flinktest.Snapshot{s.stored(savepointPath)}},
+		solitary: map[string]bool{}, shown: map[string]bool{}, simLine: &simLine{newest: []*flinktest.Snapshot{nil}},
 	}
+	if len(s.lives) > 0 {
+		earlier := s.life()
+		life.simLine.continues(earlier.keptLine())
+		life.rewound, life.spentPaths = slices.Clone(earlier.rewound), slices.Clone(earlier.spentPaths)
+		if earlier.established != nil {
+			// A deletion forestalls a teardown that the operator has not seen yet, and one that comes at once may keep either.
+			life.alternatives = existing(earlier.simLine, earlier.established)
+		}
+	}
+	return life
+}
+
+// keptLine is the one whose state outlives the application.
+func (l *simLife) keptLine() *simLine {
+	if l.established != nil && !l.tearingDown {
+		return l.established
+	}
+	return l.simLine
+}
+
+// appliedSince returns the manifests that have been in force at any time since a moment.
+func (l *simLife) appliedSince(moment time.Time) []simManifest {
+	later := slices.IndexFunc(l.appliedAt, moment.Before)
+	if later < 0 {
+		later = len(l.applied)
+	}
+	return l.applied[max(later-1, 0):]
 }
 
 func (l *simLife) manifest() simManifest { return l.applied[len(l.applied)-1] }
@@ -133,6 +172,7 @@ func (s *simulation) onFlinkEvent(event flinktest.Event) {
 	s.logFlinkEvent(event)
 	job, life, truth := event.Job, s.clusterOf(event.Job).life, s.truthOf(event.Job)
 	line := truth.line
+	defer line.passOn()
 	switch event.Kind {
 	case flinktest.JobSubmitted:
 		s.submitted++
@@ -149,12 +189,24 @@ func (s *simulation) onFlinkEvent(event flinktest.Event) {
 		if !truth.lyfts {
 			s.checkRestorePoint(job)
 			s.checkStaysDown(job)
+			s.checkJar(job)
 		}
+		// Whatever an earlier application's job still commits, this one has rightly parted from it.
+		line.part()
 		truth.Job, truth.predecessors = job, append(slices.Clone(line.newest), job.Restored)
 	case flinktest.TasksStarted:
 		s.checkOneWriter(job)
 		line.rewind(truth)
+		if truth.startedAt.IsZero() {
+			truth.startedAt = event.At
+		}
+		if truth.endedAt = (time.Time{}); !job.TakesCheckpoints() && line.origin == nil {
+			line.counting = truth
+		}
+	case flinktest.CheckpointDiscarded:
+		s.checkDiscard(event.Snapshot)
 	case flinktest.TasksEnded:
+		truth.endedAt = event.At
 		if job.State() == flink.Restarting {
 			line.rewind(truth)
 		}
@@ -165,22 +217,32 @@ func (s *simulation) onFlinkEvent(event flinktest.Event) {
 		life.offer(line, job.Committed())
 		if line.origin == nil {
 			line.newest = append([]*flinktest.Snapshot{job.Committed()}, life.rivalsOf(truth)...)
+			line.counting = nil
 		}
 		if !job.Committed().Savepoint {
 			truth.lastCheckpoint = job.Committed()
 		}
 	case flinktest.SavepointTaken:
-		if !strings.Contains(event.Savepoint.Path, "/saved/") {
-			life.offer(line, event.Savepoint)
+		if !strings.Contains(event.Snapshot.Path, "/saved/") {
+			life.offer(line, event.Snapshot)
 		}
 	case flinktest.JobEnded:
 		if committed := job.Committed(); job.State() == flink.Finished && (committed == nil || !committed.Savepoint || committed.At.Before(event.At)) {
-			// A job that has run out of input has no state to pass on.
-			s.reached["bounded job"], truth.ranOut = true, true
-			line.newest = append(line.newest, nil)
-			life.offer(line, nil)
+			s.reached["bounded job"], truth.ranOut, truth.archived = true, true, job.Cluster.Config().ArchiveDirectory != "" && len(job.Cluster.Faults().Denied) == 0
+			if line.origin == nil {
+				line.counting = truth
+			}
+			// One that began with nothing may be run again in the same way.
+			if s.beganWithNothing(job) {
+				line.newest = append(line.newest, nil)
+				life.offer(line, nil)
+			}
 		}
 	}
+}
+
+func (s *simulation) beganWithNothing(job *flinktest.Job) bool {
+	return job.Restored == nil || s.designOf(job).Code == batchMode
 }
 
 // rewind allows for Flink itself, which goes back to the last checkpoint when it restarts a job whose stop was half done.
@@ -276,7 +338,7 @@ func (s *simulation) learnOf(run *v1beta1.Run, app *v1beta1.FlinkApplication) {
 	line, current := truth.line, life.currentOf(truth.line, &app.Status)
 	if intent := (simIntent{"submit", run.JobID, run.RestorePoint.Path}); !life.intents[intent] {
 		s.reached["restore from "+string(run.RestorePoint.Source)] = true
-		life.intents[intent], truth.options, truth.rewind, truth.bequest = true, app.Spec, run.Rewind, s.bequest(life, &app.Spec)
+		life.intents[intent], truth.options, truth.rewind, truth.first = true, app.Spec, run.Rewind, current == nil && app.Status.Established == nil
 		if current != nil {
 			truth.replaces, truth.followsUntold = new(life.revisions[current.Revision]), s.stateUntold(current)
 		}
@@ -286,14 +348,26 @@ func (s *simulation) learnOf(run *v1beta1.Run, app *v1beta1.FlinkApplication) {
 		truth.removedUnseen = run.Fence.RemovingCluster && run.Fence.JobState == ""
 	}
 	truth.told = truth.told || run.LastCheckpoint != nil
+	if truth.held && line.holder != truth {
+		// A status from a backup names a job that has been replaced.
+		return
+	}
 	// A job that has been confirmed holds the state, also if it was allowed to start with none and commits none.
 	if run == current && truth.Job != nil && line.holder != truth && (line.origin != nil || (truth.Committed() == nil && !slices.Contains(line.newest, truth.Restored))) {
 		line.newest, line.origin = []*flinktest.Snapshot{cmp.Or(truth.Committed(), truth.Restored)}, nil
-		if truth.ranOut {
+		if truth.ranOut && s.beganWithNothing(truth.Job) {
 			line.newest = append(line.newest, nil)
 		}
 	}
 	if run == current {
+		if truth.Job != nil && !truth.held && truth.Committed() == nil {
+			if line.counting = nil; !truth.TakesCheckpoints() || truth.ranOut {
+				line.counting = truth
+			}
+		}
+		if truth.held = true; !slices.Contains(life.spentPaths, app.Spec.SavepointPath) {
+			life.spentPaths = append(life.spentPaths, app.Spec.SavepointPath)
+		}
 		if line.holder = truth; truth.rewind != nil && !slices.Contains(life.rewound, truth.rewind.Nonce) {
 			life.rewound = append(life.rewound, truth.rewind.Nonce)
 		}

@@ -24,6 +24,11 @@ const (
 	retentionKey   = "execution.checkpointing.externalized-checkpoint-retention"
 )
 
+const (
+	ownDirectory = "--set state.checkpoints.dir=s3://bucket/own "
+	batchMode    = "--set execution.runtime-mode=BATCH "
+)
+
 // simDefect is what is wrong with a job. Those that begin with two dashes are its arguments.
 type simDefect string
 
@@ -46,10 +51,13 @@ type simDesign struct {
 	// JobManagers is zero without high availability.
 	JobManagers int32
 	Storage     string
-	Interval    time.Duration
-	Retention   flinktest.Retention
-	Records     int
-	MainDelay   time.Duration
+	// Interval is zero if it is not set, and negative if the job's code turns checkpoints off.
+	Interval  time.Duration
+	Retention flinktest.Retention
+	// Code holds more of the job's arguments, by which it sets what its cluster would.
+	Code      string
+	Records   int
+	MainDelay time.Duration
 	// ForLyft spells it with none of this operator's fields and defaults.
 	ForLyft bool
 }
@@ -75,6 +83,9 @@ func (s *simulation) spec(manifest simManifest) v1beta1.FlinkApplicationSpec {
 	spec.VolumeMounts = []corev1.VolumeMount{{Name: "data", MountPath: "/data"}}
 	spec.TaskManagerConfig.TaskSlots = new(int32(1))
 	spec.ProgramArgs = fmt.Sprintf("--tag %d --uid %s --records %d ", slices.Index(s.designs, tagged), design.UID, design.Records)
+	if spec.ProgramArgs += design.Code; design.Interval < 0 {
+		spec.ProgramArgs += "--checkpoint-interval -1 "
+	}
 	switch design.Defect {
 	case "":
 		// The fake never answers a slow main(), so it would never tell of a defect.
@@ -125,10 +136,10 @@ func (s *simulation) apply(manifest simManifest) {
 	spec, app := s.spec(manifest), s.app()
 	s.logManifest(manifest)
 	if app == nil {
-		s.lives = append(s.lives, s.newLife(spec.SavepointPath))
+		s.lives = append(s.lives, s.newLife())
 	}
 	life := s.life()
-	life.applied = append(life.applied, manifest)
+	life.applied, life.appliedAt = append(life.applied, manifest), append(life.appliedAt, s.clock.Now())
 	if spec.DeploymentMode != v1beta1.DeploymentModeSingle {
 		clear(life.solitary)
 	}
@@ -165,7 +176,7 @@ func (s *simulation) update(change func(*simManifest)) {
 func (s *simulation) annotate() {
 	if app := s.app(); app != nil {
 		_, err := kubesim.Patch(s.server, app, func(app *v1beta1.FlinkApplication) bool {
-			app.Annotations = map[string]string{"touched": app.ResourceVersion}
+			metav1.SetMetaDataAnnotation(&app.ObjectMeta, "touched", app.ResourceVersion)
 			return true
 		})
 		s.must(err)
@@ -182,15 +193,14 @@ func (s *simulation) deleteApp(mode v1beta1.DeleteMode, foreground bool) {
 	}
 }
 
-// recreate applies the last manifest again as soon as the name is free, from the recorded restore point or from nothing.
+// recreate applies the last manifest again as soon as the name is free, mostly as it was.
 func (s *simulation) recreate() {
 	if !s.runUntil(3*time.Minute, func() bool { return s.app() == nil && !s.server.Terminating() }) {
 		return
 	}
 	s.reached["namesake"] = true
 	manifest := s.life().manifest()
-	manifest.options.SavepointPath = ""
-	if record := s.recordOf(s.life()); record != nil && record.Final && s.chance(0.5) {
+	if record := s.recordOf(s.life()); record != nil && record.Final && s.chance(0.3) {
 		manifest.options.SavepointPath = record.Path
 	}
 	s.apply(manifest)
@@ -214,7 +224,10 @@ func (s *simulation) vary(design *simDesign, chance float64) {
 		design.Parallelism, design.Storage = oneOf[int32](s, 1, 2), oneOf(s, "s3://bucket", "file:///data")
 	}
 	if s.chance(2 * chance) {
-		design.Interval = oneOf(s, 0, time.Second, 10*time.Second, time.Minute)
+		design.Interval = oneOf(s, -1, 0, time.Second, 10*time.Second, time.Minute)
+	}
+	if s.chance(chance) {
+		design.Code = oneOf(s, "", ownDirectory, "--retention DELETE_ON_CANCELLATION ", batchMode)
 	}
 	if s.chance(chance) {
 		design.Retention = oneOf(s, flinktest.RetainOnCancellation, flinktest.DeleteOnCancellation, flinktest.NoRetention)

@@ -17,6 +17,29 @@ type simLine struct {
 	origin *simLine
 	// tornDown says that the spec has asked for its end.
 	tornDown bool
+	// counting is a job whose count is ahead of any snapshot: it takes no checkpoints, or has run out of input.
+	counting *simJob
+	// heir is the line of the next application of the name, until that has started a job. forebear is the reverse.
+	heir, forebear *simLine
+}
+
+func (l *simLine) continues(earlier *simLine) {
+	earlier.heir, l.forebear = l, earlier
+	earlier.passOn()
+}
+
+// passOn is for a line whose job may outlast its application.
+func (l *simLine) passOn() {
+	if l != nil && l.heir != nil {
+		l.heir.newest, l.heir.counting = slices.Clone(l.newest), l.counting
+		l.heir.passOn()
+	}
+}
+
+func (l *simLine) part() {
+	if l.forebear != nil {
+		l.forebear.heir, l.forebear = nil, nil
+	}
 }
 
 func (l *simLine) branch() *simLine { return &simLine{newest: slices.Clone(l.newest), origin: l} }
@@ -103,6 +126,13 @@ func (s *simulation) mayRunTogether(a, b *flinktest.Job) bool {
 	life, one, other := s.clusterOf(a).life, s.truthOf(a), s.truthOf(b)
 	if one.lyfts && other.lyfts {
 		return true
+	}
+	if here, there := s.clusterOf(a), s.clusterOf(b); here.elsewhere != there.elsewhere {
+		if here.elsewhere {
+			a, b = b, a
+		}
+		// A job in another Kubernetes cluster cannot be fenced. One that is asked to start beside it takes nothing from it.
+		return a.Restored == nil || a.Restored.Job != b || s.truthOf(a).rewind != nil
 	}
 	versions := []*simLine{life.simLine, life.established}
 	return one.line != other.line && slices.Contains(versions, one.line) && slices.Contains(versions, other.line) && s.clusterOf(a).colour != s.clusterOf(b).colour

@@ -37,6 +37,12 @@ type simulation struct {
 
 	// operator is nil during an outage.
 	operator *simOperator
+	// rival is nil unless a second operator is installed.
+	rival *simOperator
+	// backup is nil until one has been taken.
+	backup *simBackup
+	// disasters counts the Kubernetes clusters that were lost.
+	disasters int
 	// steps rises before and after each of the operator's writes and calls.
 	steps int
 	// submitted counts the jobs that have started.
@@ -82,6 +88,7 @@ func (s *simulation) recorded(before, after *v1beta1.FlinkApplicationStatus) {
 func (s *simulation) close() {
 	s.trace = nil
 	s.stopOperator()
+	s.stopRival()
 	s.clock.Close()
 }
 

@@ -19,7 +19,7 @@ func TestARecordOutlastsItsTimeWhileANamesakeWaitsToResume(t *testing.T) {
 	s.must(s.server.Delete(s.app(), false))
 	require.True(t, s.runUntil(time.Minute, func() bool { return s.app() == nil }))
 
-	s.apply(simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{Suspend: true, ResumeOnRecreate: true}})
+	s.apply(simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{Suspend: true}})
 	s.run(simSettings.RestorePointTTL + time.Hour)
 	s.edit(func(manifest *simManifest) { manifest.options.Suspend = false })
 	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Current != nil }), s.failure)

@@ -43,7 +43,11 @@ func trim(object any) any {
 	case *policyv1.PodDisruptionBudget:
 		return &policyv1.PodDisruptionBudget{ObjectMeta: trimMeta(object)}
 	case *networkingv1.NetworkPolicy:
-		return &networkingv1.NetworkPolicy{ObjectMeta: trimMeta(object)}
+		trimmed := &networkingv1.NetworkPolicy{ObjectMeta: trimMeta(object)}
+		if !isAccessory(object) {
+			trimmed.Spec = networkingv1.NetworkPolicySpec{PodSelector: object.Spec.PodSelector, PolicyTypes: object.Spec.PolicyTypes}
+		}
+		return trimmed
 	case *appsv1.ControllerRevision:
 		object.ObjectMeta = trimMeta(object)
 	case *corev1.ConfigMap:
@@ -119,13 +123,13 @@ func trimPod(pod *corev1.Pod) *corev1.Pod {
 	}
 	trimmed.Spec.Containers = []corev1.Container{{Name: workload.MainContainer(pod)}}
 	for _, condition := range pod.Status.Conditions {
-		if condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse {
+		if (condition.Type == corev1.PodScheduled || condition.Type == corev1.ContainersReady) && condition.Status == corev1.ConditionFalse {
 			trimmed.Status.Conditions = append(trimmed.Status.Conditions, condition)
 		}
 	}
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		kept := corev1.ContainerStatus{Name: status.Name, State: status.State, Ready: status.Ready, RestartCount: status.RestartCount}
-		if !status.Ready || outOfMemory(status.LastTerminationState.Terminated) {
+		if last := status.LastTerminationState.Terminated; !status.Ready || outOfMemory(last) || halted(last) {
 			kept.LastTerminationState = status.LastTerminationState
 		}
 		trimmed.Status.ContainerStatuses = append(trimmed.Status.ContainerStatuses, kept)

@@ -2,6 +2,7 @@ package flink
 
 import (
 	"context"
+	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
@@ -38,6 +39,14 @@ type API interface {
 	Mark(ctx context.Context, directory string, keep bool) error
 	// Marked reports whether the directory holds a marker.
 	Marked(ctx context.Context, directory string) (bool, error)
+	// Pointer returns the text of the pointer in an application's own directory, or nothing if there is none.
+	Pointer(ctx context.Context, home string) (string, error)
+	// Point replaces that pointer, unless it is a later one of the same writer, and deletes the archives of other clusters.
+	Point(ctx context.Context, request Point) error
+	// HasFinished reports whether a JobManager's archive shows the job as FINISHED.
+	HasFinished(ctx context.Context, archiveDirectory, jobID string) (bool, error)
+	// Halt ends the JobManager's process at once, so that it deletes no checkpoint. It gets no answer.
+	Halt(ctx context.Context) error
 	// Fetch has the JobManager get a jar, unless it has it. It says why if what it found can never be the one.
 	Fetch(ctx context.Context, jar Jar) (Verdict, error)
 	// Check runs the program's main() without submitting it, and compares the job with the newest state under the directories.
@@ -59,10 +68,17 @@ type Program struct {
 	AllowNonRestoredState bool
 	// BorrowState lets the job's checkpoints refer to the files of its restore point. That must not be a canonical savepoint.
 	BorrowState bool
+	// These take the place of the cluster's settings, unless they are zero. The job's code still wins.
+	CheckpointInterval  time.Duration
+	CheckpointDirectory string
 }
 
-// Jar is one that the JobManager has to fetch. SHA256 may be empty.
-type Jar struct{ URI, SHA256 string }
+// Jar is one that the JobManager has to fetch.
+type Jar struct {
+	URI string
+	// SHA256 is the spec's, and Pinned that of what the URI held earlier. Either may be empty.
+	SHA256, Pinned string
+}
 
 // Verdict is the result of checking a program. With no text set, it passed.
 type Verdict struct {
@@ -74,6 +90,10 @@ type Verdict struct {
 	Inconclusive string
 	// Changelog says that the job will use the changelog backend.
 	Changelog bool
+	// Plan is how it will take checkpoints.
+	Plan v1beta1.Plan
+	// SHA256 is that of a jar that was fetched.
+	SHA256 string
 }
 
 // Refusal is an error that Flink itself answered.

@@ -17,6 +17,10 @@ type Result struct {
 	Newest  *Checkpoint
 	Marked  bool
 	Verdict Verdict
+	// Finished says that a job which left no state had run to its end.
+	Finished bool
+	Pointer  string
+	Stop     StopStatus
 }
 
 // ErrOtherProcess means that a submission was not sent, because the JobManager is no longer the one that was recorded.
@@ -56,6 +60,18 @@ type Stop struct {
 // Do implements Call.
 func (c Stop) Do(ctx context.Context, api API) (Result, error) {
 	return Result{}, api.Stop(ctx, c)
+}
+
+// FollowStop tells how a stop stands, and begins it if Flink has not heard of it.
+type FollowStop Stop
+
+// Do implements Call.
+func (c FollowStop) Do(ctx context.Context, api API) (Result, error) {
+	status, err := api.StopStatus(ctx, c.JobID, c.TriggerID)
+	if err == nil && status.State == StopUnknown {
+		status.State, err = StopInProgress, api.Stop(ctx, Stop(c))
+	}
+	return Result{Stop: status}, err
 }
 
 // Savepoint takes a savepoint of a job that goes on.
@@ -120,12 +136,54 @@ func (c TriggerCheckpoint) Do(ctx context.Context, api API) (Result, error) {
 }
 
 // Look finds the newest state under some directories.
-type Look struct{ Directories []string }
+type Look struct {
+	Directories []string
+	// If there is none, the archive is asked whether this job has finished. Both may be empty.
+	ArchiveDirectory, JobID string
+}
 
 // Do implements Call.
 func (c Look) Do(ctx context.Context, api API) (Result, error) {
 	newest, err := api.Newest(ctx, c.Directories)
-	return Result{Newest: newest}, err
+	if err != nil || newest != nil || c.ArchiveDirectory == "" {
+		return Result{Newest: newest}, err
+	}
+	finished, err := api.HasFinished(ctx, c.ArchiveDirectory, c.JobID)
+	return Result{Finished: finished}, err
+}
+
+// ReadPointer reads the pointer in an application's own directory.
+type ReadPointer struct{ Home string }
+
+// Do implements Call.
+func (c ReadPointer) Do(ctx context.Context, api API) (Result, error) {
+	text, err := api.Pointer(ctx, c.Home)
+	return Result{Pointer: text}, err
+}
+
+// Point writes the pointer in an application's own directory.
+type Point struct {
+	Home string
+	// Text begins with a line that holds its writer, a space, and digits that rise from one pointer of that writer to the next.
+	Text string
+	// Clusters are those whose archives stay.
+	Clusters []string
+}
+
+// Do implements Call.
+func (c Point) Do(ctx context.Context, api API) (Result, error) {
+	return Result{}, api.Point(ctx, c)
+}
+
+// HaltExitCode is that of a JobManager that was halted.
+const HaltExitCode = 86
+
+// Halt ends a JobManager's process at once.
+type Halt struct{}
+
+// Do implements Call.
+func (Halt) Do(ctx context.Context, api API) (Result, error) {
+	return Result{}, api.Halt(ctx)
 }
 
 // Mark writes a marker into a directory.

@@ -87,6 +87,7 @@ type CheckpointConfig struct {
 	// Interval is the longer of the interval and the least pause, or zero.
 	Interval time.Duration
 	Backend  Backend
+	Batch    bool
 }
 
 // Failures are the most recent failures of a job.

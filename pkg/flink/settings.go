@@ -17,8 +17,11 @@ type Settings struct {
 	Process             string
 	CheckpointDirectory string
 	SavepointDirectory  string
-	HighAvailability    bool
-	HeartbeatTimeout    time.Duration
+	ArchiveDirectory    string
+	// HasInterval and Retains are about the checkpoints of a job whose code sets nothing.
+	HasInterval, Retains bool
+	HighAvailability     bool
+	HeartbeatTimeout     time.Duration
 	// CacheDuration is how old a job's statistics may be.
 	CacheDuration time.Duration
 	// Backend is that of a job whose code sets none.
@@ -35,6 +38,9 @@ func ReadSettings(values map[string]string) Settings {
 		Process:             Shorten(path.Base(values["web.tmpdir"])),
 		CheckpointDirectory: cmp.Or(values["execution.checkpointing.dir"], values["state.checkpoints.dir"], values["state.backend.fs.checkpointdir"]),
 		SavepointDirectory:  cmp.Or(values["execution.checkpointing.savepoint-dir"], values["state.savepoints.dir"], values["savepoints.state.backend.fs.dir"]),
+		ArchiveDirectory:    values["jobmanager.archive.fs.dir"],
+		HasInterval:         values["execution.checkpointing.interval"] != "",
+		Retains:             strings.EqualFold(values["execution.checkpointing.externalized-checkpoint-retention"], "RETAIN_ON_CANCELLATION"),
 		HighAvailability:    v1beta1.HighAvailabilityEnabled(values),
 		HeartbeatTimeout:    ParseDuration(values["heartbeat.timeout"], 50*time.Second),
 		CacheDuration:       max(ParseDuration(cmp.Or(values["web.refresh-interval"], values["jobmanager.web.refresh-interval"]), 3*time.Second), ParseDuration(values["rest.cache.checkpoint-statistics.timeout"], 0)),

@@ -40,10 +40,15 @@ func RootCause(trace string) string {
 	return Shorten(betterAdvice.Replace(exceptionClasses.ReplaceAllString(strings.TrimSpace(last[1]+last[2]), "$1$2")))
 }
 
-// Shorten makes text that users' code may have written fit for one line of a status, an event or a log.
+// Shorten makes text that users' code may have written fit for one line of a status, an event or a log, and hides secrets in it.
 func Shorten(text string) string {
-	cut := len(text) > maxTextLength
-	if cut {
+	cut := len(text) > 2*maxTextLength
+	// Hiding comes first, since a cut may take away the sign that ends a password.
+	if strings.ContainsAny(text, "=: ") {
+		text = withoutSecrets(text[:min(len(text), 2*maxTextLength)])
+	}
+	if len(text) > maxTextLength {
+		cut = true
 		text = text[:maxTextLength]
 	}
 	words := strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(char rune) bool { return unicode.IsSpace(char) || !unicode.IsPrint(char) })

@@ -9,12 +9,12 @@ import (
 // sinks have committed and the only way is forward: it becomes the current run. Otherwise it is forgotten.
 func (p *pass) settleAbandoned() {
 	status, run := p.status, p.status.Abandoned
-	if run != nil && run.IsFenced() && p.forking() {
+	if run != nil && cannotWrite(run) && p.forking() {
 		// A new BlueGreen version never held the application's state.
 		status.Abandoned = nil
 		return
 	}
-	if run == nil || !run.IsFenced() || p.endUnexplained(run) {
+	if run == nil || !cannotWrite(run) || p.endUnexplained(run) {
 		return
 	}
 	waiting := p.waiting
@@ -24,10 +24,10 @@ func (p *pass) settleAbandoned() {
 		return
 	}
 	status.Abandoned = nil
-	if run.FinalState == nil && run.LastCheckpoint == nil {
+	if run.FinalState == nil && run.LastCheckpoint == nil && run.Fence.JobState != string(flink.Finished) {
 		p.supersede(run)
-		if run.Checkpointing == v1beta1.CheckpointingNotRetained && !run.Fence.NoCheckpoint {
-			p.warn("CheckpointsNotRetained", "Job %s is taken to have completed no checkpoint: it retains none, and its JobManager can no longer tell", run.JobID)
+		if mayHaveDeletedCheckpoint(run) && hasStateDirectory(run) {
+			p.warn("CheckpointsNotRetained", "Job %s is taken to have completed no checkpoint, as the spec allows: it retains none, and its JobManager can no longer tell", run.JobID)
 		}
 		return
 	}
@@ -74,6 +74,10 @@ func (p *pass) searchAbandoned(run *v1beta1.Run) bool {
 			p.noteDamage(found)
 		}
 	}
+	if next := p.status.Next; known && run.FinalState == nil && p.mayHaveGoneOn(run) && (next == nil || next.Rewind == nil) {
+		return p.stall(v1beta1.ReasonNoRestorePoint, "Job %s may have got further than its restore point, but has left no checkpoint, and nothing can tell any more. It started %s. "+
+			"Name the state to go on from in spec.restoreFrom, with a new nonce, or set spec.fallbackWithoutState to go on from the state before that job", run.JobID, describe(run.RestorePoint))
+	}
 	if known || !p.waiting.trouble {
 		return known
 	}
@@ -89,7 +93,7 @@ func (p *pass) hostMayRemember(run *v1beta1.Run) bool {
 
 // onlyHostKnows is true of a checkpoint that was deleted with its job, and shows in the statistics alone.
 func (p *pass) onlyHostKnows(run *v1beta1.Run) bool {
-	return run.Checkpointing == v1beta1.CheckpointingNotRetained && p.hostMayRemember(run)
+	return checkpointingOf(run) == v1beta1.CheckpointingNotRetained && p.hostMayRemember(run)
 }
 
 // awaitAbandoned says what settleAbandoned is waiting for.

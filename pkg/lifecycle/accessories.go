@@ -7,6 +7,7 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
@@ -16,9 +17,9 @@ func (p *pass) furnish() {
 		return
 	}
 	surplus, guarded := maps.Clone(p.observed.Accessories), true
-	for _, guard := range workload.Guards(p.app, p.policy.Operator) {
+	for _, guard := range append(workload.Guards(p.app, p.policy.Operator), p.defaultPolicy()...) {
 		delete(surplus, workload.AccessoryID(guard))
-		if _, isPolicy := guard.(*networkingv1.NetworkPolicy); !p.furnished(Furnish{Accessory: guard}) && isPolicy {
+		if _, isPolicy := guard.(*networkingv1.NetworkPolicy); !p.furnished(Furnish{Accessory: guard}) && isPolicy && p.spec.NetworkPolicy != nil {
 			guarded = false
 		}
 	}
@@ -50,4 +51,19 @@ func (p *pass) furnished(action Furnish) bool {
 		p.waiting.message += ". Its " + id + " is not as the spec asks: " + refusal.Message
 	}
 	return false
+}
+
+// defaultPolicy closes Flink's ports where the spec has no network policy of its own.
+func (p *pass) defaultPolicy() []workload.Accessory {
+	if !p.policy.CloseFlinkPorts || p.spec.NetworkPolicy != nil {
+		return nil
+	}
+	specs := []*v1beta1.FlinkApplicationSpec{p.spec}
+	for _, run := range p.allRuns() {
+		if spec := p.specOf(run); spec != nil && spec != p.spec {
+			specs = append(specs, spec)
+		}
+	}
+	exposed := p.spec.Service != nil || p.spec.Ingress != nil || p.policy.IngressURLFormat != "" || len(p.observed.Ingresses) > 0
+	return workload.DefaultPolicy(p.app, specs, workload.Surroundings{Operator: p.policy.Operator.NamespaceSelector, Exposed: exposed, Isolating: p.observed.Isolating})
 }

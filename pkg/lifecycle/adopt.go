@@ -200,7 +200,7 @@ func (p *pass) learnOfAdopted(run *v1beta1.Run, view flink.View) {
 
 // endedBySavepoint reports whether Lyft's operator may have ended a job by a savepoint and a cancel. With BlueGreen it does so in a deletion only.
 func (p *pass) endedBySavepoint(run *v1beta1.Run) bool {
-	return run.Colour == "" || p.app.DeletionTimestamp != nil
+	return run.Colour == "" || (p.app.DeletionTimestamp != nil && p.spec.DeleteMode != v1beta1.DeleteModeForceCancel)
 }
 
 // savepointUntold reports whether Flink's statistics may yet show a savepoint with which Lyft's operator had a job cancelled.

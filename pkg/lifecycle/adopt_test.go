@@ -192,6 +192,7 @@ func TestAdoption(t *testing.T) {
 			f.delete()
 			f.settle()
 			assert.Equal(f, "s3://b/sp/lyfts", f.observed.Record.SavepointDirectory)
+			f.pass(statisticsLag)
 			answer[flink.Look](f, flink.Result{Newest: &flink.Checkpoint{ID: 8, Path: "s3://b/sp/lyfts", Savepoint: true}}, nil)
 			assert.Equal(f, "s3://b/sp/lyfts", f.observed.Record.Path)
 		},

@@ -68,6 +68,7 @@ func (p *pass) succeed(run *v1beta1.Run) {
 	} else if old != nil {
 		p.spareBorrowed(old)
 	}
+	p.extendLineage(run)
 	if run.InheritedNonces != nil {
 		p.root().RestoreNonces, run.InheritedNonces = run.InheritedNonces, nil
 	}

@@ -27,6 +27,8 @@ type Decision struct {
 	CheckpointedAt time.Time
 	// CanWait says that Status only tells how an ordinary wait goes on, which a later Step will tell again.
 	CanWait bool
+	// Rival names another installation of the operator that is at work on the application. Nothing is done meanwhile.
+	Rival string
 }
 
 // Call is a request to a cluster's JobManager. Its outcome shows in the cluster's View, under Key.

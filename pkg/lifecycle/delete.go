@@ -39,7 +39,7 @@ func (p *pass) deleting() {
 	case p.older != nil && !p.older.woundUp && (!p.tearingDown() || !outOfTime(p)):
 		p.waiting = p.older.waiting
 	case p.clearing() && p.podsRemain() && (!outOfTime(p) || !outOfTime(p.older)):
-		p.removeClusters(func(string) bool { return false })
+		p.removeClusters(p.awaitsHalt)
 		p.wait(v1beta1.ReasonRemovingCluster, "Waiting for the pods to go")
 	default:
 		p.release()
@@ -56,11 +56,15 @@ func (p *pass) windUpJob() bool {
 	switch {
 	case run == nil && p.session() && p.savepointRequired():
 		return p.idle(p.status.Current, "With spec.deleteMode SavepointRequired, the deletion")
+	case run == nil && p.session() && p.spec.DeleteMode == v1beta1.DeleteModeSavepoint:
+		return p.stopSessionJobs()
 	case run == nil:
 	case run.Fence == nil && !p.stopForDeletion(run), !p.findFinalState(run) && !p.outOfTime(run):
 		return false
 	case !p.moved && p.savepointRequired() && !endedCleanly(run) && !p.forking():
 		return p.stall(v1beta1.ReasonSavepointFailed, "Job %s has ended with no savepoint, and %s", run.JobID, requiredRemedy)
+	case !p.moved && !p.pointerSettled():
+		return p.wait(v1beta1.ReasonLookingForState, "Noting in storage that job %s has ended", run.JobID)
 	}
 	return !p.moved
 }
@@ -120,7 +124,7 @@ func (p *pass) findFinalState(run *v1beta1.Run) bool {
 	if !p.fence(run) {
 		return false
 	}
-	if p.endUnexplained(run) {
+	if p.endUnexplained(run) || p.savepointUntold(run) {
 		return p.wait(v1beta1.ReasonLookingForState, "Finding out how job %s ended", run.JobID)
 	}
 	searcher := p.searcherFor(run)
@@ -132,9 +136,9 @@ func (p *pass) findFinalState(run *v1beta1.Run) bool {
 		return p.waiting.trouble
 	}
 	found, known := p.look(run, searcher, "look for "+run.JobID)
-	if known {
+	if known && run.FinalState == nil {
 		var lack string
-		if run.FinalState, lack = stateAmong(run, found); run.FinalState == nil {
+		if run.FinalState, lack = p.stateAmong(run, found); run.FinalState == nil {
 			run.FinalState = &v1beta1.RestorePoint{Source: v1beta1.SourceLost}
 			p.warn(string(v1beta1.ReasonNoRestorePoint), "%s. It had started %s", lack, describe(run.RestorePoint))
 		}
@@ -167,7 +171,7 @@ func (p *pass) release() {
 			p.announceDeletion()
 		}
 	}
-	if p.saveRecord() || p.recordRefused() {
+	if p.saveRecord() || p.recordGivenUp() {
 		p.act(Release{Clear: p.clearing()})
 	}
 	p.wait(v1beta1.ReasonDeleted, "The operator has let go of the application")
@@ -176,7 +180,7 @@ func (p *pass) release() {
 func (p *pass) announceDeletion() {
 	switch run, record := p.newestSubmitted(), p.ownRecord(); {
 	case p.session():
-		p.note(string(v1beta1.ReasonDeleted), "The session cluster is gone")
+		p.note(string(v1beta1.ReasonDeleted), "The session cluster is gone. Savepoints of its jobs: %d", len(record.JobSavepoints))
 	case run == nil:
 		p.note(string(v1beta1.ReasonDeleted), "No job has run, so there is no state to keep")
 	case endedCleanly(run):

@@ -183,7 +183,7 @@ func TestUpdate(t *testing.T) {
 		"objects that Kubernetes keeps refusing are given up": func(f *fixture) {
 			f.running()
 			f.app.Spec.Image = "orders:2"
-			id := Step(f.app, f.observed, f.policy, f.now).Status.Next.Cluster
+			id := Step(f.app, f.observed, f.policy, f.now.Add(time.Second)).Status.Next.Cluster
 			f.observed.Failed[CreateCluster{Blueprint{Cluster: id}}.Key()] = ActionError{Message: "forbidden", Attempts: 1}
 			f.step()
 			f.is(v1beta1.PhaseUpdating, v1beta1.ReasonCreateClusterFailed, false)

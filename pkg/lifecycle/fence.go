@@ -21,8 +21,11 @@ const (
 // fence ends a run's job for good, and reports whether it can no longer write.
 func (p *pass) fence(run *v1beta1.Run) bool {
 	p.beginFence(run)
-	if run.IsFenced() {
+	if p.boundConfirmation(run); cannotWrite(run) {
 		return true
+	}
+	if run.IsFenced() {
+		return p.waitPatiently(v1beta1.ReasonFencingJob, "Waiting for the TaskManagers of cluster %s to confirm that job %s has ended", run.Cluster, run.JobID)
 	}
 	cluster := p.cluster(run)
 	if pods := slices.Concat(cluster.TaskManagers.Remaining, cluster.JobManagers.Remaining); run.Fence.RemovingCluster && len(pods) > 0 {
@@ -72,7 +75,7 @@ func (p *pass) preventRevival(run *v1beta1.Run) {
 	if !revived && cluster.JobManagers.Running == fence.JobManager {
 		return
 	}
-	fence.Done, fence.RemovingCluster = false, true
+	fence.Done, fence.TasksUnconfirmed, fence.RemovingCluster = false, false, true
 	if revived && run.Ended == nil && run == p.newestSubmitted() {
 		run.FinalState = nil
 	}
@@ -85,13 +88,14 @@ func (p *pass) advanceFence(run *v1beta1.Run) {
 	}
 	if !fence.RemovingCluster {
 		// A submission that has shown no job may yet start one, so there is nothing to cancel.
-		if run.Seen && !p.expired(fence.Since.Time, cancelLimit) {
+		cancellable := run.Seen && !p.sparesCheckpoint(run)
+		if cancellable && !p.expired(fence.Since.Time, cancelLimit) {
 			if run.FinalState == nil {
 				p.ask(run.Cluster, "cancel "+run.JobID, flink.Cancel{JobID: run.JobID})
 			}
 			return
 		}
-		if run.Seen {
+		if cancellable {
 			p.warn("CancelFailed", "Job %s has not ended within %s; removing cluster %s", run.JobID, cancelLimit, run.Cluster)
 		}
 		if view := p.jobView(run); view.Answers() && p.sameJobManager(run) {
@@ -101,6 +105,7 @@ func (p *pass) advanceFence(run *v1beta1.Run) {
 		p.fenceByRemoval(run)
 	}
 
+	p.noteHalt(run)
 	cluster := p.cluster(run)
 	switch {
 	case cluster.JobManagers.Deployment == Live || cluster.TaskManagers.Deployment == Live:

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -27,6 +28,9 @@ type fixture struct {
 
 	// given holds the settings that each cluster was created with.
 	given map[string]map[string]string
+
+	// pointer is the one in storage.
+	pointer string
 
 	// These add up over all steps.
 	calls    []Call
@@ -71,7 +75,13 @@ func (f *fixture) step() {
 			f.app.Status = *decision.Status
 		}
 		f.events = append(f.events, decision.Events...)
+		answered := false
 		for _, call := range decision.Calls {
+			if result, routine := f.routine(call); routine {
+				f.setOutcome(call, flink.Outcome{Result: result})
+				answered = true
+				continue
+			}
 			f.calls = append(f.calls, call)
 			f.setOutcome(call, flink.Outcome{InFlight: true})
 		}
@@ -87,11 +97,23 @@ func (f *fixture) step() {
 		for _, action := range actions {
 			f.apply(action)
 		}
-		if len(actions) == 0 || f.released {
+		if (len(actions) == 0 && !answered) || f.released {
 			return
 		}
 	}
 	require.FailNow(f, "the actions never end")
+}
+
+// routine answers the calls that every handover makes, and that few tests are about.
+func (f *fixture) routine(call Call) (flink.Result, bool) {
+	switch request := call.Request.(type) {
+	case flink.Point:
+		f.pointer = request.Text
+		return flink.Result{}, true
+	case flink.ReadPointer:
+		return flink.Result{Pointer: f.pointer}, true
+	}
+	return flink.Result{}, strings.HasPrefix(call.Key, "plan ")
 }
 
 func (f *fixture) pass(duration time.Duration) {
@@ -209,7 +231,7 @@ func started(cluster *Cluster) {
 	cluster.JobManagers.Running, cluster.JobManagers.Remaining, cluster.TaskManagers.Remaining = "pod/0", []string{"jm"}, []string{"tm"}
 	cluster.Flink = flink.View{
 		AskedAt: time.Unix(1, 0), Overview: &flink.Overview{TaskManagers: 1, Slots: 2, AvailableSlots: 2},
-		Settings: &flink.Settings{Process: "process", CheckpointDirectory: "s3://b/chk", SavepointDirectory: "s3://b/sp", HeartbeatTimeout: 50 * time.Second},
+		Settings: &flink.Settings{Process: "process", CheckpointDirectory: "s3://b/chk", SavepointDirectory: "s3://b/sp", HeartbeatTimeout: 50 * time.Second, HasInterval: true, Retains: true},
 	}
 }
 

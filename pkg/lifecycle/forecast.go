@@ -117,10 +117,12 @@ func (p *pass) forecastFirstDeploy() Forecast {
 		return foresee(EffectFirstDeploy, "starts a session cluster")
 	case p.rewindAsked():
 		origin = p.spec.RestoreFrom.Path
-	case left != nil && p.spec.ResumeOnRecreate:
+	case left != nil && p.spec.Resumes() && (origin == "" || hasSpent(*left, origin)):
 		origin = "the state of its deleted namesake"
 	case left != nil && left.Path != "" && origin == "":
-		return foresee(EffectLoseState, "loses state: it starts empty, though a deleted namesake left %s. spec.resumeOnRecreate goes on from that", left.Path)
+		return foresee(EffectLoseState, "loses state: it starts empty, though a deleted namesake left %s. With spec.resumeOnRecreate it would go on from that", left.Path)
+	case origin == "" && p.spec.Resumes():
+		origin = "no state, unless its storage holds that of an earlier application of this name"
 	}
 	return foresee(EffectFirstDeploy, "starts its first job, from %s", cmp.Or(origin, "no state"))
 }
@@ -137,6 +139,8 @@ func (p *pass) forecastUpdate(last *v1beta1.Run) Forecast {
 		return foresee(EffectLoseState, "loses state: the new job goes back to %s, as spec.restoreFrom asks", p.spec.RestoreFrom.Path)
 	case p.spec.SavepointDisabled:
 		return foresee(EffectLoseState, "loses state: the new job starts empty, since spec.savepointDisabled is set")
+	case p.finishedWithState(last) && !p.spec.FallbackWithoutState:
+		return foresee(EffectRefused, "stalls, since its last job has finished and left no state. spec.restoreFrom names what to go on from, such as %s", p.newestSavepoint(last))
 	case last.Ended != nil && last.Ended.Reason == v1beta1.ReasonJobCompleted:
 		return foresee(EffectLoseState, "runs again from no state, since its last job has finished")
 	case p.forks() || p.forking() || (p.tearingDown() && p.spec.DeploymentMode == v1beta1.DeploymentModeBlueGreen):

@@ -21,12 +21,14 @@ func TestForecast(t *testing.T) {
 	play(t, map[string]func(*fixture){
 		"a first deploy names its state": func(f *fixture) {
 			f.foresees(EffectFirstDeploy, "from no state")
-			f.observed.LeftRecord = &Record{Path: "s3://b/left"}
-			f.foresees(EffectLoseState, "s3://b/left")
+			f.observed.LeftRecord = &Record{Path: "s3://b/left", Source: v1beta1.SourceSavepoint, Lineage: "old", SpentPaths: []string{digestOf("s3://b/spent")}}
+			f.foresees(EffectFirstDeploy, "namesake")
+			f.app.Spec.SavepointPath = "s3://b/spent"
+			f.foresees(EffectFirstDeploy, "namesake")
 			f.app.Spec.SavepointPath = "s3://b/first"
 			f.foresees(EffectFirstDeploy, "s3://b/first")
-			f.app.Spec.ResumeOnRecreate = true
-			f.foresees(EffectFirstDeploy, "namesake")
+			f.app.Spec.SavepointPath, f.app.Spec.ResumeOnRecreate = "", new(false)
+			f.foresees(EffectLoseState, "s3://b/left")
 		},
 		"options alone change nothing": func(f *fixture) {
 			f.running()

@@ -89,6 +89,15 @@ func Panicked(app *v1beta1.FlinkApplication, cause any, now time.Time) (*v1beta1
 	return p.status, event
 }
 
+// Refused returns the least status that tells why an application is not deployed.
+func Refused(app *v1beta1.FlinkApplication, cause string, now time.Time) *v1beta1.FlinkApplicationStatus {
+	p := &pass{app: app, status: app.Status.DeepCopy(), now: now, decision: &Decision{}}
+	p.stall(v1beta1.ReasonInvalidSpec, "%s", cause)
+	p.reportConditions()
+	p.status.ObservedGeneration = app.Generation
+	return p.status
+}
+
 // isCoherent reports whether a status has the shape that the phases rely on.
 func isCoherent(status *v1beta1.FlinkApplicationStatus) bool {
 	for _, run := range []*v1beta1.Run{status.Current, status.Abandoned, status.Next} {

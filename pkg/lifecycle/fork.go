@@ -94,7 +94,7 @@ func (p *pass) forkByCheckpoint() {
 		return
 	}
 	if !p.dropsState() {
-		point, _ := stateAmong(source, nil)
+		point, _ := p.stateAmong(source, nil)
 		if found, _ := p.look(source, p.examiner(), p.surveyKey()); found != nil {
 			point = restorePointOf(found)
 			p.noteDamage(found)

@@ -65,15 +65,15 @@ func TestRewindAndSuspension(t *testing.T) {
 			f.is(v1beta1.PhaseDeployFailed, v1beta1.ReasonRestorePathUnusable, true)
 		},
 		"a rewind of a namesake does not come back with a revert": func(f *fixture) {
-			f.app.Spec.ResumeOnRecreate, f.app.Spec.Preflight = true, v1beta1.PreflightNone
+			f.app.Spec.Preflight = v1beta1.PreflightNone
 			f.observed.LeftRecord = &Record{Source: v1beta1.SourceJobCompleted, Final: true, ExpiresAt: f.now}
-			f.observed.LeftRecord.SetNonces([]string{"2", "1"})
+			f.observed.LeftRecord.Nonces = []string{"2", "1"}
 			f.step()
 			f.see(f.status.Next, started)
 			f.observed.LeftRecord, f.app.Spec.RestoreFrom = nil, &v1beta1.RestoreFrom{Nonce: "1", Empty: true}
 			f.confirm()
 			f.is(v1beta1.PhaseRunning, v1beta1.ReasonJobRunning, false)
-			assert.Equal(f, []string{"2", "1"}, f.observed.Record.Nonces())
+			assert.Equal(f, []string{"2", "1"}, f.observed.Record.Nonces)
 		},
 		"an edit during a suspension keeps state whatever savepointDisabled says": func(f *fixture) {
 			f.running()
@@ -140,7 +140,7 @@ func TestRewindAndSuspension(t *testing.T) {
 			assert.Empty(f, f.observed.Clusters)
 		},
 		"a namesake's record that is not final never gives its older state": func(f *fixture) {
-			f.app.Spec.ResumeOnRecreate, f.app.Spec.Preflight = true, v1beta1.PreflightNone
+			f.app.Spec.Preflight = v1beta1.PreflightNone
 			f.observed.LeftRecord = &Record{Path: "s3://b/sp/older", Source: v1beta1.SourceSavepoint, CheckpointDirectory: "s3://b/chk/old", ExpiresAt: f.now}
 			f.step()
 			f.see(f.status.Next, started)

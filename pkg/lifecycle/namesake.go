@@ -3,87 +3,163 @@ package lifecycle
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
 
+const (
+	anewRemedy = "set spec.resumeOnRecreate to false to start without it"
+	// quietPeriod is how long a job that is said to have stopped must have taken no checkpoint.
+	quietPeriod = 90 * time.Second
+)
+
+func isInherited(point *v1beta1.RestorePoint) bool {
+	return point.Path != "" && (point.Source == v1beta1.SourceNamesake || point.Source == v1beta1.SourceStorage)
+}
+
 // firstState returns what an application's first job starts from, or nil while that is unknown or will not do.
 func (p *pass) firstState() *v1beta1.RestorePoint {
-	next, left := p.status.Next, p.observed.LeftRecord
+	path, inherited := p.spec.FirstRestorePath(), p.inherited()
 	switch {
-	case p.spec.ResumeOnRecreate && left != nil && left.ExpiresAt.IsZero():
-		// The expiry is written last, so a record with none may be out of date.
-		p.wait(v1beta1.ReasonLookingForState, "Reading the restore point of the deleted application of this name")
-		return nil
-	case next.Rewind != nil:
+	case p.status.Next.Rewind != nil:
 		return p.rewindPoint()
-	case p.spec.ResumeOnRecreate && left != nil:
-		return p.stateLeftBy(left)
-	case p.spec.FirstRestorePath() != "":
-		return &v1beta1.RestorePoint{Path: p.spec.FirstRestorePath(), Source: v1beta1.SourceSavepointPath}
+	case inherited != nil && p.spec.Resumes() && (path == "" || hasSpent(inherited.Record, path)):
+		return p.stateLeftBy(inherited)
+	case path != "":
+		return &v1beta1.RestorePoint{Path: path, Source: v1beta1.SourceSavepointPath}
 	}
 	return &v1beta1.RestorePoint{Source: v1beta1.SourceFirstDeploy}
 }
 
-// stateLeftBy returns the newest state of a deleted namesake, or nil while that is unknown or will not do.
-func (p *pass) stateLeftBy(left *Record) *v1beta1.RestorePoint {
-	directories := []string{left.Path}
-	if !left.Final {
-		directories = []string{left.CheckpointDirectory, left.SavepointDirectory}
-	}
-	directories = slices.DeleteFunc(directories, func(directory string) bool { return directory == "" })
-	var found *flink.Checkpoint
-	if len(directories) > 0 {
-		cluster, key, look := p.status.Next.Cluster, "look for the namesake's state", flink.Look{Directories: directories}
-		outcome, answered := p.ask(cluster, key, look)
-		if !answered {
-			p.wait(v1beta1.ReasonLookingForState, "Looking for the state of the deleted application of this name")
-			return nil
-		}
-		if found = outcome.Result.Newest; found == nil {
-			// Someone may put it back.
-			p.call(cluster, key, look)
-		}
-		if outcome.Err != nil {
-			p.stall(v1beta1.ReasonStateUnreadable, "Cluster %s cannot read the state of the deleted application of this name: %s. Restore its access", cluster, outcome.Err)
-			return nil
-		}
-	}
+// hasSpent reports whether an earlier application had a path as its savepointPath. A record with no lineage cannot rule that out.
+func hasSpent(left Record, path string) bool {
+	return left.Source != "" && (left.Lineage == "" || slices.Contains(left.SpentPaths, digestOf(path)))
+}
 
-	lack := "The newest state of the deleted application of this name was not found; the last one known is " + cmp.Or(left.Path, "none")
+// stateLeftBy returns the newest state of an earlier application, or nil while that is unknown or will not do.
+func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
+	stoppedBefore, err := time.Parse(time.RFC3339, p.app.Annotations[v1beta1.AnnotationStoppedBefore])
+	vouched := !left.Ended && err == nil
+	if vouched && !p.reached(stoppedBefore.Add(quietPeriod)) {
+		p.waitPatiently(v1beta1.ReasonLookingForState, "Waiting until %s, to see that the earlier job takes no more checkpoints", stoppedBefore.Add(quietPeriod).UTC().Format(time.RFC3339))
+		return nil
+	}
+	found, known := p.searchLeft(left, digestOf(left.Text()+stoppedBefore.String()))
+	source := v1beta1.SourceNamesake
+	if record := p.observed.LeftRecord; left.Writer != "" && (record == nil || record.Lineage != left.Lineage || !left.Ended) {
+		source = v1beta1.SourceStorage
+	}
+	switch {
+	case !known:
+		return nil
+	case found == nil && left.Source == "" && p.predecessor() == nil:
+		return &v1beta1.RestorePoint{Source: v1beta1.SourceFirstDeploy}
+	case found == nil && left.Path == "" && left.OlderPath == "" && (left.Fallback || (left.Final && left.Source != v1beta1.SourceLost)):
+		return &v1beta1.RestorePoint{Source: source}
+	case !left.Ended && (!vouched || (found != nil && found.At.After(stoppedBefore.Add(clockSkew)))):
+		p.stallForUse(left, found, vouched)
+		return nil
+	}
+	left.Ended = true
+	p.root().Lineage.Inherited = left.Text()
+
+	lack := "The newest state of the earlier application of this name was not found; the last one known is " + cmp.Or(left.Path, left.OlderPath, "none")
 	switch {
 	case found != nil && found.Damaged != "" && left.Path != "" && sameSnapshot(found.Damaged, left.Path):
-		lack = "The newest state of the deleted application of this name, " + found.Damaged + ", is damaged; an older one is " + found.Path
+		lack = "The newest state of the earlier application of this name, " + found.Damaged + ", is damaged; an older one is " + found.Path
 	case found != nil:
 		point := restorePointOf(found)
 		if lack = p.tooOld(point); lack == "" {
 			p.noteDamage(found)
-			point.Source = v1beta1.SourceNamesake
+			point.Source = source
 			return point
 		}
-	case left.Final && left.Path == "" && left.Source != v1beta1.SourceLost:
-		return &v1beta1.RestorePoint{Source: v1beta1.SourceNamesake}
+	case left.Source == v1beta1.SourceJobCompleted:
+		lack = "The job of the earlier application of this name has finished, which left no state; its newest savepoint is " + left.OlderPath
 	}
 	if p.spec.FallbackWithoutState {
 		return &v1beta1.RestorePoint{Source: v1beta1.SourceFallbackWithoutState}
 	}
-	p.stall(v1beta1.ReasonNoRestorePoint, "%s. Name the state in spec.restoreFrom, with a new nonce. %s", lack, lossRemedy)
+	p.stall(v1beta1.ReasonNoRestorePoint, "%s. %s", lack, lossRemedy)
 	return nil
 }
 
-// mentionLeftRecord goes with the beginning of a first deploy.
-func (p *pass) mentionLeftRecord() {
-	left := p.observed.LeftRecord
-	switch {
-	case left == nil || p.status.RunCount > 1:
-	case p.spec.ResumeOnRecreate:
-		if left.UpdatingPath != "" && p.status.Next.Rewind == nil {
+// searchLeft returns the state of the newest job that has left any, or nil, and reports whether that is known.
+func (p *pass) searchLeft(left *Pointer, key string) (*flink.Checkpoint, bool) {
+	var places [][]string
+	for _, directory := range left.Newer {
+		places = append(places, []string{directory})
+	}
+	if !left.Final {
+		places = append(places, []string{left.CheckpointDirectory, left.SavepointDirectory})
+	}
+	if left.Final || left.Fallback {
+		places = append(places, []string{left.Path})
+	}
+	cluster := p.status.Next.Cluster
+	var again []Call
+	for _, directories := range places {
+		if directories = slices.DeleteFunc(directories, func(directory string) bool { return directory == "" }); len(directories) == 0 {
+			continue
+		}
+		call := Call{Key: "look for " + key + " in " + directories[0], Request: flink.Look{Directories: directories}}
+		outcome, answered := p.ask(cluster, call.Key, call.Request)
+		switch {
+		case !answered:
+			return nil, p.wait(v1beta1.ReasonLookingForState, "Looking for the state of the earlier application of this name")
+		case outcome.Err != nil:
+			p.call(cluster, call.Key, call.Request)
+			return nil, p.stall(v1beta1.ReasonStateUnreadable, "Cluster %s cannot read the state of the earlier application of this name: %s. Restore its access, or name other state in spec.restoreFrom",
+				cluster, outcome.Err)
+		case outcome.Result.Newest != nil:
+			return outcome.Result.Newest, true
+		}
+		again = append(again, call)
+	}
+	if left.Path != "" || (!left.Fallback && left.Source != "") {
+		// Someone may put it back.
+		for _, call := range again {
+			p.call(cluster, call.Key, call.Request)
+		}
+	}
+	return nil, true
+}
+
+// stallForUse is for state whose job may still run. What was found may be nil.
+func (p *pass) stallForUse(left *Pointer, found *flink.Checkpoint, vouched bool) {
+	state := cmp.Or(left.CheckpointDirectory, left.Path)
+	if found != nil {
+		state = found.Path + ", taken at " + found.At.UTC().Format(time.RFC3339)
+	}
+	doubt := "may still run in another Kubernetes cluster"
+	if vouched {
+		doubt = "has gone on after the time in the annotation " + v1beta1.AnnotationStoppedBefore
+	}
+	p.stall(v1beta1.ReasonStateInUse, "Storage holds the state of another application of this name, %s, whose job %s. Suspend or delete it there. "+
+		"If that cluster is gone, set the annotation %s to a time since which it has been, such as 2030-01-31T09:00:00Z", state, doubt, v1beta1.AnnotationStoppedBefore)
+}
+
+// mentionUnusedState goes with the submission of a first job.
+func (p *pass) mentionUnusedState(point *v1beta1.RestorePoint) {
+	left, path := p.inherited(), p.spec.FirstRestorePath()
+	if left == nil || point.Source == v1beta1.SourceRestoreFrom {
+		return
+	}
+	switch state := cmp.Or(left.Path, left.OlderPath); {
+	case isInherited(point):
+		if left.UpdatingPath != "" {
 			p.warn("RestorePointExists", "The deleted application of this name had two versions, and the job goes on from the older. The newer has left %s, which spec.restoreFrom can name", left.UpdatingPath)
 		}
-	case left.Path == "" && (left.Final || left.CheckpointDirectory == ""), left.Path != "" && left.Path == p.spec.FirstRestorePath():
+		if path != "" && !sameSnapshot(path, point.Path) {
+			p.warn("SavepointPathIgnored", "The job goes on from %s, which an earlier application of this name has left, and not from spec.savepointPath. spec.restoreFrom would rewind it", point.Path)
+		}
+	case state == "" && (left.Final || left.CheckpointDirectory == ""), state != "" && sameSnapshot(state, point.Path):
 	default:
-		p.warn("RestorePointExists", "A deleted application of this name has left state in %s, which is not used. spec.resumeOnRecreate or spec.restoreFrom would go on from it",
-			cmp.Or(left.Path, left.CheckpointDirectory))
+		if !left.Final {
+			state = cmp.Or(left.CheckpointDirectory, state)
+		}
+		p.warn("RestorePointExists", "An earlier application of this name has left state in %s, which is not used. spec.restoreFrom would go on from it", state)
 	}
 }

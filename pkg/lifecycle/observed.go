@@ -4,6 +4,7 @@ import (
 	"time"
 
 	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
@@ -32,6 +33,12 @@ type Policy struct {
 	IngressURLFormat string
 	// Operator selects the operator's own pods.
 	Operator networkingv1.NetworkPolicyPeer
+	// Installation is the same for operators that contend for one Lease.
+	Installation string
+	// Selector is its operator.selector.
+	Selector string
+	// CloseFlinkPorts asks for a network policy for each application whose spec has none.
+	CloseFlinkPorts bool
 	// ProxyPort is zero unless Flink is reached through kubectl proxy.
 	ProxyPort int
 }
@@ -67,6 +74,8 @@ type Observed struct {
 	Record *Record
 	// LeftRecord is that of the last deleted application of the same name that ran a job, or nil.
 	LeftRecord *Record
+	// Isolating holds the pod selectors of other people's network policies in the namespace.
+	Isolating []metav1.LabelSelector
 	// Namesake names a Deployment or pod that a deleted application of the same name has left.
 	Namesake string
 	// Metadata is a digest of the resource's labels and annotations.
@@ -151,7 +160,13 @@ type Pods struct {
 	DeletedAt time.Time
 	// Running gives the UID and restart count of each pod that runs Flink and is not terminating.
 	Running string
-	Problem *Problem
+	// Processes counts the pods in which Flink runs, terminating ones included.
+	Processes int32
+	// Halted is what Running gave for a process that the probe has halted.
+	Halted string
+	// UnreadySince is zero unless Flink runs in some pods, and fails the readiness probe in all of them.
+	UnreadySince time.Time
+	Problem      *Problem
 	// OutOfMemory is the last such end of one of the pods' containers, or nil.
 	OutOfMemory *v1beta1.OutOfMemory
 }

@@ -27,6 +27,10 @@ func (p *pass) prepareFirstDeploy() {
 			mark, checked = p.tryStorage(next.Cluster, "mark "+next.JobID, flink.Mark{Directory: directory})
 		}
 	}
+	// These need no slots, so they run while the TaskManagers start.
+	if cluster.answers() && p.specOf(next) != nil && (!p.jarFetched(next.Cluster) || !p.planned()) {
+		return
+	}
 	if !p.clusterReady() {
 		return
 	}
@@ -87,7 +91,7 @@ func (p *pass) prepareUpdate() {
 	case storage.unreadable != "":
 		p.giveUp(v1beta1.ReasonStateUnreadable, "%s", storage.unreadable)
 	case (checked || !p.checksOnOldCluster()) && !p.successorReady():
-	case !checked || !p.warmedUp():
+	case !checked || !p.warmedUp() || (next.Created && !p.announced()):
 		p.wait(v1beta1.ReasonRunningPreflight, "Checking on cluster %s that the new job can take over. spec.preflight turns this down", p.examiner())
 	case !p.forking() && !p.getsTurn(TurnToStop):
 	default:
@@ -158,7 +162,7 @@ func (p *pass) checkProgram() (flink.Verdict, bool) {
 		return flink.Verdict{Inconclusive: "no cluster can try the new job before the old one has stopped"}, true
 	}
 	next := p.status.Next
-	check := flink.Check{Program: p.programOf(next), Directories: p.stateToFit()}
+	check := flink.Check{Program: p.programToCheck(next), Directories: p.stateToFit()}
 	// An edit of these options keeps the cluster, but not the verdict. Nor does the old job's first checkpoint.
 	key := fmt.Sprint("check ", next.JobID, check.Program.AllowNonRestoredState, p.spec.SavepointDisabled, p.predecessor().LastCheckpoint == nil)
 	outcome, answered := p.ask(p.examiner(), key, check)
@@ -166,6 +170,10 @@ func (p *pass) checkProgram() (flink.Verdict, bool) {
 		return flink.Verdict{Inconclusive: outcome.Err.Error()}, true
 	}
 	next.Changelog = next.Changelog || outcome.Result.Verdict.Changelog
+	// The old cluster's settings may differ from those that the job will get.
+	if answered && p.examiner() == next.Cluster {
+		next.Plan = &outcome.Result.Verdict.Plan
+	}
 	return outcome.Result.Verdict, answered
 }
 

@@ -131,11 +131,16 @@ func (p *pass) programOf(run *v1beta1.Run) flink.Program {
 	if len(arguments) == 0 {
 		arguments = flink.SplitArguments(spec.ProgramArgs)
 	}
-	return flink.Program{
-		JarName: spec.JarName, Jar: flink.Jar{URI: spec.JarURI, SHA256: spec.JarSHA256}, Python: spec.Python,
+	program := flink.Program{
+		JarName: spec.JarName, Jar: flink.Jar{URI: spec.JarURI, SHA256: spec.JarSHA256, Pinned: run.JarSHA256}, Python: spec.Python,
 		EntryClass: spec.EntryClass, Arguments: arguments, Parallelism: spec.Parallelism, AllowNonRestoredState: spec.AllowNonRestoredState,
 		BorrowState: borrows(run),
 	}
+	var needsInterval bool
+	if needsInterval, program.CheckpointDirectory = p.checkpointDefaults(run); needsInterval {
+		program.CheckpointInterval = defaultInterval
+	}
+	return program
 }
 
 // settingsOf returns what a run's JobManager reports or, with none to ask, what its spec says.

@@ -1,6 +1,11 @@
 package lifecycle
 
-import "cmp"
+import (
+	"cmp"
+	"maps"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+)
 
 // recordAttempts is how often the record is tried before work goes on without it.
 const recordAttempts = 3
@@ -20,28 +25,56 @@ func (p *pass) record() Record {
 
 // ownRecord is about one version. It follows each checkpoint only once a deletion has begun.
 func (p *pass) ownRecord() Record {
-	run := p.status.Current
-	if p.app.DeletionTimestamp != nil {
-		run = p.newestSubmitted()
+	switch {
+	case p.session():
+		return Record{JobSavepoints: p.jobSavepoints()}
+	case p.app.DeletionTimestamp == nil:
+		return p.recordOf(p.status.Current)
 	}
-	if run == nil || run.Session {
+	record := p.lastRecordOf(p.newestSubmitted())
+	record.Closed = record.Source != ""
+	return record
+}
+
+// recordOf says where the state of a run is for as long as its job goes on. The run may be nil.
+func (p *pass) recordOf(run *v1beta1.Run) Record {
+	if run == nil {
 		return Record{}
+	}
+	lineage, serial := p.lineageOf(run)
+	return Record{
+		Path: run.RestorePoint.Path, Source: run.RestorePoint.Source, CheckpointDirectory: run.CheckpointDirectory,
+		Fallback: !hasStateDirectory(run) || (checkpointingOf(run) == v1beta1.CheckpointingOff && p.mayRunAgain(run)),
+		Nonces:   withNonce(p.usedNonces(), run.Rewind), SpentPaths: p.spentPaths(), Lineage: lineage, Serial: serial,
+	}
+}
+
+// lastRecordOf adds all that is known of a run's last state.
+func (p *pass) lastRecordOf(run *v1beta1.Run) Record {
+	record := p.recordOf(run)
+	if run == nil || !hasStateDirectory(run) {
+		return record
 	}
 	point := run.RestorePoint
 	switch old := p.status.Current; {
-	case p.app.DeletionTimestamp == nil:
 	case run.FinalState != nil:
 		point = run.FinalState
 	case run.LastCheckpoint != nil:
 		point = run.LastCheckpoint
-	case point.Path == "" && old != nil:
+	case point.Path == "" && old != nil && old != run:
 		// A job that began empty and was never confirmed has not replaced the state before it.
 		point = cmp.Or(old.FinalState, old.LastCheckpoint, old.RestorePoint)
+		record.Fallback = point == old.FinalState && !p.mayHaveGoneOn(run)
+	case old != run:
+		record.Fallback = !p.mayHaveGoneOn(run)
 	}
-	record := Record{Path: point.Path, Source: point.Source, Final: point == run.FinalState, CheckpointDirectory: run.CheckpointDirectory}
-	record.SetNonces(withNonce(p.usedNonces(), run.Rewind))
+	record.Path, record.Source, record.Final = point.Path, point.Source, point == run.FinalState
+	if point.Source == v1beta1.SourceLost || p.finishedWithState(run) {
+		record.OlderPath = p.newestSavepoint(run)
+	}
 	switch {
-	case p.app.DeletionTimestamp == nil || record.Final:
+	case record.Final:
+		record.Fallback = false
 	case run.UnresolvedStops > 0:
 		record.SavepointDirectory = run.StopDirectory
 	case run.Adopted != nil:
@@ -53,7 +86,7 @@ func (p *pass) ownRecord() Record {
 // saveRecord reports whether the record is up to date.
 func (p *pass) saveRecord() bool {
 	record := p.record()
-	if p.observed.Record != nil && *p.observed.Record == record {
+	if p.observed.Record != nil && maps.Equal(p.observed.Record.Data(), record.Data()) {
 		return true
 	}
 	p.act(SaveRecord{Record: record})
@@ -67,4 +100,11 @@ func (p *pass) recordSettled() bool {
 
 func (p *pass) recordRefused() bool {
 	return p.observed.Failed[SaveRecord{Record: p.record()}.Key()].Attempts >= recordAttempts
+}
+
+// recordGivenUp is for the end of a deletion. The next application of the name needs the record, so a fault that may pass is waited out.
+func (p *pass) recordGivenUp() bool {
+	refusal := p.observed.Failed[SaveRecord{Record: p.record()}.Key()]
+	hopeless := refusal.Permanent || refusal.NamespaceTerminating || !p.record().HasState()
+	return p.recordRefused() && (hopeless || p.spec.DeleteMode == v1beta1.DeleteModeNone || p.outOfTime(nil))
 }

@@ -65,9 +65,19 @@ func TestRecovery(t *testing.T) {
 			f.see(old, vacated)
 			f.is(v1beta1.PhaseRecovering, v1beta1.ReasonNoRestorePoint, true)
 		},
-		"a job that takes no checkpoints returns as it began, with a warning": func(f *fixture) {
+		"a job that takes no checkpoints stalls, and its newest savepoint is named": func(f *fixture) {
 			old := lost(f)
 			old.Checkpointing, old.LastCheckpoint = v1beta1.CheckpointingOff, nil
+			f.status.Savepoints = []v1beta1.Savepoint{{Path: old.StopDirectory + "/saved/savepoint-1"}}
+			f.see(old, vacated)
+			answer[flink.Look](f, flink.Result{}, nil)
+			f.is(v1beta1.PhaseRecovering, v1beta1.ReasonNoRestorePoint, true)
+			assert.Contains(f, f.status.Conditions[0].Message, "/saved/savepoint-1")
+			assert.Empty(f, requests[flink.Submit](f))
+		},
+		"a batch job returns as it began, with a warning": func(f *fixture) {
+			old := lost(f)
+			old.Checkpointing, old.LastCheckpoint, old.Batch = v1beta1.CheckpointingOff, nil, true
 			f.see(old, vacated)
 			answer[flink.Look](f, flink.Result{}, nil)
 			assert.Len(f, requests[flink.Submit](f), 1)

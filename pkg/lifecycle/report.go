@@ -35,6 +35,7 @@ func (p *pass) report() {
 		p.waiting.message += ". That counts only once the spec is valid: " + p.observed.Review.objection
 	}
 	p.mentionVersions()
+	p.keepStalled()
 	p.reportConditions()
 	p.reportCheckpointing()
 	p.reportHandover()
@@ -45,18 +46,19 @@ func (p *pass) report() {
 	}
 
 	before := &p.app.Status
-	if p.decision.Status = before; Same(status, before) {
+	renewing := p.renewalDue()
+	if p.decision.Status = before; Same(status, before) && !renewing {
 		return
 	}
 	news, known := withoutCounters(status), withoutCounters(before)
-	if Same(news, known) && before.LastUpdatedAt != nil && !p.reached(p.countersDue()) {
+	if !renewing && Same(news, known) && before.LastUpdatedAt != nil && !p.reached(p.countersDue()) {
 		return
 	}
 	ordinaryWait := status.Handover != nil && p.app.DeletionTimestamp == nil && !p.waiting.trouble && len(p.decision.Events) == 0
 	// That the new job has been down is not learnt again once it runs.
 	interrupted := before.Next != nil && before.Next.RunningSince != nil && status.Next != nil && status.Next.RunningSince == nil
-	p.decision.CanWait = ordinaryWait && !interrupted && Same(dropProgress(news), dropProgress(known))
-	status.LastUpdatedAt = new(p.stamp())
+	p.decision.CanWait = ordinaryWait && !interrupted && !renewing && Same(dropProgress(news), dropProgress(known))
+	status.LastUpdatedAt, status.Operator, status.OperatorSelector = new(p.stamp()), p.policy.Installation, p.policy.Selector
 	p.decision.Status = status
 }
 
@@ -74,6 +76,7 @@ func Same(a, b *v1beta1.FlinkApplicationStatus) bool {
 
 func withoutCounters(status *v1beta1.FlinkApplicationStatus) *v1beta1.FlinkApplicationStatus {
 	status = status.DeepCopy()
+	status.Lineage.Written = ""
 	jobs, runs := []*v1beta1.FlinkJobStatus{&status.JobStatus}, []*v1beta1.Run{status.Current}
 	for i := range status.VersionStatuses {
 		jobs = append(jobs, &status.VersionStatuses[i].JobStatus)
@@ -95,7 +98,7 @@ func withoutCounters(status *v1beta1.FlinkApplicationStatus) *v1beta1.FlinkAppli
 // dropProgress clears what is no intent, and is learnt again at each Step.
 func dropProgress(status *v1beta1.FlinkApplicationStatus) *v1beta1.FlinkApplicationStatus {
 	if next := status.Next; next != nil {
-		next.RunningSince = nil
+		next.RunningSince, next.Announced, next.Plan, next.JarSHA256 = nil, false, nil, ""
 	}
 	if handover := status.Handover; handover != nil {
 		handover.Patient, handover.ResumedAt = false, nil

@@ -26,7 +26,7 @@ func (p *pass) running() {
 		p.trouble(v1beta1.ReasonJobManagerUnreachable, "Waiting for the JobManager of cluster %s to return", run.Cluster)
 	case cluster.Flink.Error != "" && p.reached(cluster.Flink.FailingSince.Add(blipLimit)):
 		p.trouble(v1beta1.ReasonJobManagerUnreachable,
-			"The JobManager of cluster %s does not answer (%s). If it hangs, delete its pod; otherwise check network policies", run.Cluster, cluster.Flink.Error)
+			"The JobManager of cluster %s does not answer (%s). It is replaced if it fails its readiness probe too; otherwise check network policies", run.Cluster, cluster.Flink.Error)
 	case !view.Answers() && (p.newer != nil || p.app.Status.Phase == p.status.Phase):
 		// Unknown is no news.
 		return

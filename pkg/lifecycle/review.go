@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/flinkoperator/flinkoperator/pkg/adopt"
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -58,7 +59,7 @@ func (p *pass) readSpec() {
 func (p *pass) reviewSpec() {
 	p.refuseOtherKind()
 	status, review := p.status, p.observed.Review
-	if status.Failure != nil && status.FailedDeployHash != review.attempt {
+	if status.Failure != nil && (status.FailedDeployHash != review.attempt || (status.Failure.Resumed && !p.written.Resumes())) {
 		status.Failure, status.FailedDeployHash = nil, ""
 	}
 	if !p.invalid && status.TeardownHash != p.hash {
@@ -85,8 +86,12 @@ func (p *pass) reviewSpec() {
 
 func (p *pass) refuseSpec(reason v1beta1.Reason, message string) {
 	status, failure := p.status, v1beta1.Failure{Reason: reason, Message: message}
+	if next := status.Next; p.predecessor() == nil && next != nil && next.RestorePoint != nil && isInherited(next.RestorePoint) && reason != v1beta1.ReasonInvalidSpec {
+		failure.Resumed = true
+		failure.Message = strings.TrimSuffix(message, ".") + ". It was to go on from the state of an earlier application of this name; " + anewRemedy
+	}
 	if status.Failure == nil || *status.Failure != failure {
-		p.warn("DeployFailed", "%s: %s", reason, message)
+		p.warn("DeployFailed", "%s: %s", reason, failure.Message)
 	}
 	status.Failure, status.FailedDeployHash, status.RollbackHash = &failure, p.observed.Review.attempt, status.DeployHash
 }

@@ -28,10 +28,10 @@ func (p *pass) usedNonces() []string {
 		return p.root().RestoreNonces
 	case next != nil && next.Submission != nil:
 		return next.InheritedNonces
-	case left != nil && p.spec.ResumeOnRecreate:
-		return left.Nonces()
+	case left != nil && p.spec.Resumes():
+		return merged(left.Nonces, p.status.RestoreNonces, noncesKept)
 	}
-	return nil
+	return p.status.RestoreNonces
 }
 
 func withNonce(nonces []string, rewind *v1beta1.RestoreFrom) []string {

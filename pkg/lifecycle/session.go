@@ -71,12 +71,17 @@ func (p *pass) unlistedJobs(cluster string) []v1beta1.Stranger {
 	})
 }
 
-// idle reports whether a session cluster can go without ending a job. Not knowing is not enough.
+// idle reports whether a session cluster can go, since it runs no job or the spec gives them up.
 func (p *pass) idle(run *v1beta1.Run, what string) bool {
+	return (p.written.SavepointDisabled && !p.invalid) || p.sessionIdle(run, what)
+}
+
+// sessionIdle reports whether a session cluster can go without ending a job. Not knowing is not enough.
+func (p *pass) sessionIdle(run *v1beta1.Run, what string) bool {
 	const remedy = "Stop them, or set spec.savepointDisabled to end them with no savepoint"
 	cluster := p.cluster(run)
 	switch view := cluster.Flink; {
-	case !p.keeps(run), cluster.JobManagers.Deployment != Live, p.written.SavepointDisabled && !p.invalid:
+	case !p.keeps(run), cluster.JobManagers.Deployment != Live:
 		return true
 	case cluster.JobManagers.Running == "" && !p.settingsOf(run).HighAvailability && cmp.Or(p.specOf(run), p.spec).HighAvailability == nil:
 		// Its jobs have ended with their JobManager.

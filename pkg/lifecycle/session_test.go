@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -165,11 +166,37 @@ func TestASessionsDeletionWaitsOnlyIfAsked(t *testing.T) {
 	f.delete()
 	f.pass(time.Hour)
 	assert.True(t, f.stands(f.status.Current))
-	f.app.Spec.DeleteMode = ""
+	f.app.Spec.DeleteMode = v1beta1.DeleteModeForceCancel
 	f.step()
 	assert.True(t, f.released)
 	assert.Contains(t, f.events, Event{Warning: true, Reason: "StrangerCancelled",
 		Message: "Job job, which the operator did not submit, ends with cluster " + f.status.Current.Cluster + ". No savepoint is taken of it"})
+}
+
+func TestASessionsDeletionStopsItsJobsWithSavepoints(t *testing.T) {
+	f := runningSession(t)
+	f.delete()
+	answer[flink.FollowStop](f, flink.Result{Stop: flink.StopStatus{State: flink.StopFailed, Cause: "busy"}}, nil)
+	f.pass(stopPause)
+	answer[flink.FollowStop](f, flink.Result{Stop: flink.StopStatus{State: flink.StopInProgress}}, nil)
+	f.pass(10 * time.Minute)
+	require.True(t, f.stands(f.status.Current), "a savepoint in progress outlasts the timeout")
+	answer[flink.FollowStop](f, flink.Result{Stop: flink.StopStatus{State: flink.StopCompleted, Path: "s3://b/sp/job"}}, nil)
+	assert.True(t, f.released)
+	assert.Equal(t, map[string]string{"job": "s3://b/sp/job"}, f.observed.Record.JobSavepoints)
+	assert.NotContains(t, fmt.Sprint(f.events), "StrangerCancelled")
+}
+
+func TestASessionsDeletionEndsThoughSavepointsFail(t *testing.T) {
+	f := runningSession(t)
+	f.delete()
+	for range f.policy.MaxSavepointRetries + 1 {
+		f.pass(stopPause)
+		answer[flink.FollowStop](f, flink.Result{Stop: flink.StopStatus{State: flink.StopFailed, Cause: "denied"}}, nil)
+	}
+	f.see(f.status.Current, vacated)
+	assert.True(t, f.released)
+	assert.Contains(t, f.events, Event{Warning: true, Reason: "DeletedWithoutSavepoint", Message: "Job job ends with its cluster, since its savepoint failed: denied"})
 }
 
 func TestASessionWithHighAvailabilityIsDeletedOnceIdle(t *testing.T) {

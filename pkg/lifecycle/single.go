@@ -84,6 +84,8 @@ func (p *pass) vacate(run *v1beta1.Run) bool {
 		return false
 	case p.endUnexplained(run), p.savepointUntold(run):
 		return p.waitPatiently(v1beta1.ReasonLookingForState, "Finding out how job %s ended", run.JobID)
+	case p.status.Next == nil && !p.pointerSettled():
+		return p.waitPatiently(v1beta1.ReasonLookingForState, "Noting in storage that job %s has ended", run.JobID)
 	case run == p.status.Abandoned && (p.onlyHostKnows(run) || !p.expired(run.Fence.Since.Time, lastLookLimit)):
 		p.awaitAbandoned()
 		return false

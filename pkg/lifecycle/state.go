@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	lossRemedy = "Set spec.fallbackWithoutState to go on with no state"
+	lossRemedy = "Name the state to go on from in spec.restoreFrom, with a new nonce, or set spec.fallbackWithoutState to go on with none"
 	// freshFor is how long after a fence the state that it left is trusted to exist, which spares the downtime a look.
 	freshFor = time.Minute
 )
@@ -30,18 +30,22 @@ func (p *pass) chooseState() bool {
 	case p.status.Abandoned != nil:
 		p.awaitAbandoned()
 		return false
+	case current != nil && !p.fence(current), !p.inheritanceKnown():
+		return false
 	case p.predecessor() == nil:
 		next.RestorePoint = p.firstState()
-	case current != nil && !p.fence(current):
-		return false
 	case next.Rewind != nil:
 		next.RestorePoint = p.rewindPoint()
 	case p.forking():
 		next.RestorePoint = p.forkPoint()
 	case p.dropsState():
 		next.RestorePoint = &v1beta1.RestorePoint{Source: v1beta1.SourceSavepointDisabled}
-	default:
+	case p.inherited() == nil:
 		next.RestorePoint = p.newestState(current)
+	case p.keepsPointer():
+		next.RestorePoint = p.stateLeftBy(p.inherited())
+	default:
+		return p.stall(v1beta1.ReasonStateInUse, "Storage holds newer state than status knows of. This version waits for the established one to go on from that; spec.tearDownVersionHash removes either")
 	}
 	return next.RestorePoint != nil
 }
@@ -56,7 +60,7 @@ func (p *pass) newestState(run *v1beta1.Run) *v1beta1.RestorePoint {
 	next := p.status.Next
 	var lack string
 	if run.FinalState == nil {
-		if p.endUnexplained(run) {
+		if p.endUnexplained(run) || p.savepointUntold(run) {
 			p.wait(v1beta1.ReasonLookingForState, "Finding out how job %s ended", run.JobID)
 			return nil
 		}
@@ -65,14 +69,19 @@ func (p *pass) newestState(run *v1beta1.Run) *v1beta1.RestorePoint {
 		if !known {
 			return nil
 		}
-		if run.FinalState, lack = stateAmong(run, found); run.FinalState == nil {
+		if p.moved {
+			return nil
+		}
+		if run.FinalState, lack = p.stateAmong(run, found); run.FinalState == nil {
 			// Someone may put it back.
 			p.lookAgain(run, next.Cluster, key)
 		} else {
 			p.noteDamage(found)
 		}
 	}
-	if run.FinalState != nil {
+	if p.finishedWithState(run) {
+		lack = fmt.Sprintf("Job %s has finished, which left no state. Its newest savepoint is %s", run.JobID, p.newestSavepoint(run))
+	} else if run.FinalState != nil {
 		gone, known := p.vanished(run)
 		if !known {
 			return nil
@@ -142,7 +151,7 @@ func (p *pass) look(run *v1beta1.Run, cluster, key string) (*flink.Checkpoint, b
 	if len(directories) == 0 {
 		return nil, true
 	}
-	outcome, answered := p.ask(cluster, key, flink.Look{Directories: directories})
+	outcome, answered := p.ask(cluster, key, lookFor(run))
 	switch {
 	case !answered:
 		return nil, p.wait(v1beta1.ReasonLookingForState, "Looking for the newest state of job %s", run.JobID)
@@ -152,18 +161,41 @@ func (p *pass) look(run *v1beta1.Run, cluster, key string) (*flink.Checkpoint, b
 		// Storage has said the same several times, and the job is down meanwhile.
 		p.waiting.stalled = run.IsFenced() && isDenied(outcome.Err) && outcome.Attempts >= markAttempts
 		return nil, false
+	case outcome.Result.Finished:
+		p.noteUnseenFinish(run)
 	}
 	return outcome.Result.Newest, true
 }
 
+// lookFor also asks how a job ended, if nobody saw it.
+func lookFor(run *v1beta1.Run) flink.Look {
+	look := flink.Look{Directories: stateDirectories(run)}
+	if run.IsFenced() && run.Fence.JobState == "" && run.Submission.ArchiveDirectory != "" {
+		look.ArchiveDirectory, look.JobID = run.Submission.ArchiveDirectory, run.JobID
+	}
+	return look
+}
+
+// noteUnseenFinish keeps a job from running again whose JobManager was lost after its end.
+func (p *pass) noteUnseenFinish(run *v1beta1.Run) {
+	if run.Fence.JobState != "" {
+		return
+	}
+	run.Fence.JobState, p.moved = string(flink.Finished), true
+	if run.UnresolvedStops == 0 {
+		run.FinalState = &v1beta1.RestorePoint{Source: v1beta1.SourceJobCompleted}
+	}
+	p.end(run, v1beta1.ReasonJobCompleted, "Job "+run.JobID+" had finished when its JobManager was lost")
+}
+
 func (p *pass) lookAgain(run *v1beta1.Run, cluster, key string) {
-	if directories := stateDirectories(run); len(directories) > 0 {
-		p.call(cluster, key, flink.Look{Directories: directories})
+	if look := lookFor(run); len(look.Directories) > 0 {
+		p.call(cluster, key, look)
 	}
 }
 
 // stateAmong returns the newest of what was found and the run's own restore point, or says why neither will do.
-func stateAmong(run *v1beta1.Run, found *flink.Checkpoint) (*v1beta1.RestorePoint, string) {
+func (p *pass) stateAmong(run *v1beta1.Run, found *flink.Checkpoint) (*v1beta1.RestorePoint, string) {
 	seen := run.LastCheckpoint
 	switch {
 	case found != nil && (seen == nil || found.ID >= seen.CheckpointID):
@@ -176,6 +208,10 @@ func stateAmong(run *v1beta1.Run, found *flink.Checkpoint) (*v1beta1.RestorePoin
 		return nil, fmt.Sprintf("Lyft's operator asked for a savepoint of job %s, and neither that nor a checkpoint was found", run.JobID)
 	case seen == nil && run.Adopted != nil && run.Adopted.OriginUnknown:
 		return nil, fmt.Sprintf("Job %s left no checkpoint, and nothing tells what Lyft's operator had started it from", run.JobID)
+	case seen == nil && checkpointingOf(run) == v1beta1.CheckpointingOff && !p.mayRunAgain(run):
+		return nil, fmt.Sprintf("Job %s took no checkpoints, and its newest savepoint is %s", run.JobID, cmp.Or(p.newestSavepoint(run), "none"))
+	case seen == nil && mayHaveDeletedCheckpoint(run) && !p.mayRunAgain(run):
+		return nil, fmt.Sprintf("Job %s retains no checkpoints, and nothing tells whether it had one. Its newest savepoint is %s", run.JobID, cmp.Or(p.newestSavepoint(run), "none"))
 	case seen == nil:
 		return run.RestorePoint.DeepCopy(), ""
 	case seen.Path == "":
@@ -214,14 +250,16 @@ func (p *pass) stateSurvives() bool {
 	case v1beta1.CheckpointingRetained:
 		// The job still runs, so it may have been seen with a newer checkpoint since the look.
 		if found == nil {
-			_, lack = stateAmong(current, nil)
+			_, lack = p.stateAmong(current, nil)
 		} else {
 			lack = p.tooOld(restorePointOf(found))
 		}
 	case v1beta1.CheckpointingOff:
-		// Each failure takes such a job back to its restore point, so one that is failing has nothing to lose.
+		// Each failure takes such a job back to its restore point, so one that is failing has nothing to lose but its savepoints.
 		if job := p.jobView(current).Job; job == nil || job.AllTasksRun() || failures == nil || failures.Count == 0 {
 			lack = "It takes no checkpoints"
+		} else if p.status.Next.Rewind == nil {
+			_, lack = p.stateAmong(current, nil)
 		}
 	default:
 		lack = "Its checkpoints are not known to be retained when it is cancelled"

@@ -44,6 +44,8 @@ func (p *pass) steer() {
 	case next.Submission != nil:
 	case next.Created && (!p.cluster(next).deployed() || p.condemned(next.Cluster)):
 		p.retry(v1beta1.ReasonJobLost, "A Deployment of cluster %s was removed", next.Cluster)
+	case (!p.sharesCluster() || status.Current.Fence != nil) && p.frozen(next):
+		p.retry(v1beta1.ReasonJobLost, "The JobManager of cluster %s %s", next.Cluster, frozenCause)
 	case p.forking() && status.Abandoned == nil && p.older != nil && p.older.downForGood():
 		// There is no job left to run beside.
 		p.rejoin()
@@ -182,6 +184,9 @@ func (p *pass) beginRun(hash string, rewind *v1beta1.RestoreFrom) {
 	if old := status.Current; old != nil && old.Ended != nil && !p.canGoBack() {
 		run.Restarts = restartsInARow(old) + 1
 	}
+	if last := p.predecessor(); last != nil && last.Revision == hash {
+		run.JarSHA256, run.Plan = last.JarSHA256, last.Plan.DeepCopy()
+	}
 	shared := false
 	switch {
 	case p.suspending():
@@ -190,7 +195,6 @@ func (p *pass) beginRun(hash string, rewind *v1beta1.RestoreFrom) {
 		return
 	case status.Handover.Cause == v1beta1.CauseFirstDeploy:
 		p.enter(v1beta1.PhaseUpdating)
-		p.mentionLeftRecord()
 	case status.Handover.Cause == v1beta1.CauseRollback:
 		p.enter(v1beta1.PhaseRollingBackJob)
 		shared = p.canRunAgain(status.Current)
@@ -211,17 +215,13 @@ func (p *pass) beginRun(hash string, rewind *v1beta1.RestoreFrom) {
 // canRunAgain reports whether a fenced run's cluster can take another job, which spares a rollback a cluster's start.
 // With high availability it cannot: a new leader might revive the old job beside the new one.
 func (p *pass) canRunAgain(run *v1beta1.Run) bool {
-	return run.IsFenced() && p.keeps(run) && !run.Submission.HighAvailability && p.hostIntact(run) && !p.endUnexplained(run) && p.status.Handover.FailedRuns == 0 &&
+	return cannotWrite(run) && p.keeps(run) && !run.Submission.HighAvailability && p.hostIntact(run) && !p.endUnexplained(run) && p.status.Handover.FailedRuns == 0 &&
 		(p.status.Abandoned == nil || p.status.Abandoned.Cluster != run.Cluster)
 }
 
 // newID returns 32 hexadecimal digits that no other run, attempt or application has.
 func (p *pass) newID(kind string, attempt int32) string {
-	seed := fmt.Appendf(nil, "%s/%d/%s/%d", p.app.UID, p.status.RunCount, kind, attempt)
-	if adoption := p.status.Adoption; adoption != nil {
-		// Lyft's operator drops the count of runs from status, so it begins anew at each adoption.
-		seed = fmt.Append(seed, "/", adoption.At.Unix())
-	}
-	sum := sha256.Sum256(seed)
+	// The count of runs goes back with a restore of etcd, and at each adoption.
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s/%d/%s/%d/%d", p.app.UID, p.status.RunCount, kind, attempt, p.now.Unix()))
 	return hex.EncodeToString(sum[:16])
 }

@@ -22,7 +22,7 @@ const maxRounds = 16
 func Step(app *v1beta1.FlinkApplication, observed Observed, policy Policy, now time.Time) Decision {
 	p := &pass{app: app, status: app.Status.DeepCopy(), observed: observed, policy: policy, now: now, decision: &Decision{}}
 	p.readSpec()
-	if p.leftAlone() || !p.reviewAdoption() {
+	if p.yieldsToRival() || p.leftAlone() || !p.reviewAdoption() {
 		return *p.decision
 	}
 	p.reviewSpec()
@@ -38,6 +38,7 @@ func Step(app *v1beta1.FlinkApplication, observed Observed, policy Policy, now t
 	p.beginSavepoint()
 	p.measureSavepoints()
 	p.retain()
+	p.tendStorage()
 	p.noteStrangers()
 	p.noteOutOfMemory()
 	p.upkeep()

@@ -16,7 +16,7 @@ func (p *pass) noteStrangers() {
 	for _, id := range slices.Sorted(maps.Keys(p.observed.Clusters)) {
 		for _, stranger := range p.strangersOn(id, before) {
 			switch {
-			case leaving && wasLeaving:
+			case leaving && (wasLeaving || p.jobSavepoints()[stranger.JobID] != ""):
 			case leaving || !p.inUse(id):
 				p.warn("StrangerCancelled", "Job %s, which the operator did not submit, ends with cluster %s. No savepoint is taken of it", stranger.JobID, id)
 			case !slices.Contains(before, stranger) && !p.session():

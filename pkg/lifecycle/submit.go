@@ -19,7 +19,7 @@ func submitKey(run *v1beta1.Run) string { return "submit " + run.JobID }
 func (p *pass) submit() bool {
 	next := p.status.Next
 	if next.Submission == nil {
-		if !p.clusterReady() || !p.jarFetched(next.Cluster) || !p.chooseState() {
+		if !p.clusterReady() || !p.jarFetched(next.Cluster) || !p.planned() || !p.chooseState() || p.moved || !p.announced() {
 			return false
 		}
 		if handover := p.status.Handover; handover.FailedRuns > quickRetries && p.paused() {
@@ -71,6 +71,14 @@ func (p *pass) bind(run *v1beta1.Run) {
 	run.Submission = &v1beta1.Submission{
 		At: p.stamp(), JobManager: jobManagers.Running, AllowNonRestoredState: p.spec.AllowNonRestoredState,
 		HighAvailability: settings.HighAvailability, HeartbeatTimeout: metav1.Duration{Duration: settings.HeartbeatTimeout},
+		Checkpointing: v1beta1.CheckpointingNotRetained, ArchiveDirectory: settings.ArchiveDirectory,
+	}
+	switch {
+	case !settings.Retains:
+	case run.Adopted != nil && !settings.HasInterval:
+		run.Submission.Checkpointing = v1beta1.CheckpointingOff
+	default:
+		run.Submission.Checkpointing = v1beta1.CheckpointingRetained
 	}
 	if jobManagers.Wanted == 1 {
 		run.Submission.Process = settings.Process
@@ -82,8 +90,15 @@ func (p *pass) bind(run *v1beta1.Run) {
 func (p *pass) recordSubmission(run *v1beta1.Run) {
 	if p.predecessor() == nil {
 		run.InheritedNonces = p.usedNonces()
+		p.mentionUnusedState(run.RestorePoint)
 	}
+	checkpoints := p.checkpointDirectoryOf(run)
+	interval, directory := p.checkpointDefaults(run)
 	p.bind(run)
+	run.CheckpointDirectory, run.Submission.DefaultInterval, run.Submission.DefaultDirectory = checkpoints, interval, directory
+	if plan := run.Plan; plan != nil && plan.Checkpointing != "" {
+		run.Submission.Checkpointing, run.Batch = plan.Checkpointing, plan.Batch
+	}
 	run.Submission.BorrowsState = run.RestorePoint.Path != "" && p.mustBorrow(run)
 	p.status.Handover.RetryAt = nil
 

@@ -13,7 +13,7 @@ import (
 func (p *pass) clusterSuits() bool {
 	next, last := p.status.Next, p.predecessor()
 	cluster, spec := p.cluster(next), p.specOf(next)
-	if !cluster.answers() || spec == nil || (last != nil && last.Revision == next.Revision) {
+	if !cluster.answers() || spec == nil || p.sharesCluster() || (last != nil && last.Revision == next.Revision) {
 		return true
 	}
 	settings := cluster.Flink.Settings

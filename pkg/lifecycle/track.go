@@ -30,11 +30,15 @@ func (p *pass) track() {
 		if p.condemned(run.Cluster) {
 			p.fenceByRemoval(run)
 		}
+		if run == p.status.Next && run.Fence == nil && p.policy.Started.Sub(run.Submission.At.Time) > unwatchedAfter {
+			run.Unwatched = true
+		}
 		p.learn(run)
 		p.followSavepointDirectory(run)
 		p.resolveStop(run)
 		p.preventRevival(run)
 		p.noticeEnd(run)
+		p.confirmTasks(run)
 		p.advanceFence(run)
 		p.explainEnd(run)
 		p.rememberStop(run)
@@ -44,6 +48,9 @@ func (p *pass) track() {
 	}
 	p.settleAbandoned()
 	p.settleRewind()
+	if p.status.Current != nil && p.newer == nil {
+		p.status.Lineage.SpentPaths = p.spentPaths()
+	}
 	p.cleanUp()
 }
 
@@ -68,6 +75,7 @@ func (p *pass) learn(run *v1beta1.Run) {
 	}
 	if config := view.CheckpointConfig; config != nil {
 		run.Changelog, run.NativeOnly = config.Backend.Changelog, config.Backend.NativeOnly
+		run.Batch = run.Batch || config.Batch
 	}
 	if run.LastCheckpoint == nil && run != p.status.Current && run.Adopted == nil && view.Checkpoints != nil {
 		run.WrongState = cmp.Or(run.WrongState, wrongState(run, view.Checkpoints))
@@ -116,7 +124,7 @@ func stored(moment time.Time) *metav1.Time {
 
 // noticeEnd starts the fence of a job that has ended or is lost.
 func (p *pass) noticeEnd(run *v1beta1.Run) {
-	if run.IsFenced() || (run.Submission.HighAvailability && !p.keeps(run)) {
+	if run.IsFenced() || (!p.keeps(run) && (run.Submission.HighAvailability || run.Fence.JobState != "")) {
 		return
 	}
 	view := p.jobView(run)
@@ -136,6 +144,7 @@ func (p *pass) noticeEnd(run *v1beta1.Run) {
 	}
 	// The statistics of its end are counted from here.
 	run.Fence = &v1beta1.Fence{Since: p.stamp(), JobState: string(view.Job.State), Done: true, RemovingCluster: run.Fence != nil && run.Fence.RemovingCluster}
+	run.Fence.TasksUnconfirmed = !p.tasksConfirmed(run)
 	if run.Submission.HighAvailability {
 		run.Fence.JobManager = p.cluster(run).JobManagers.Running
 	}
@@ -173,6 +182,8 @@ func (p *pass) lossOf(run *v1beta1.Run) string {
 		return "a Deployment of its cluster was removed"
 	case !recovers && !p.sameJobManager(run):
 		return "its JobManager has ended, and high availability is off"
+	case p.frozen(run):
+		return "its JobManager " + frozenCause
 	case !view.Answers() || view.Job != nil:
 		return ""
 	case !recovers && view.Settings != nil && run.Submission.Process != "" && view.Settings.Process != run.Submission.Process:

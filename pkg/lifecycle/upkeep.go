@@ -16,7 +16,7 @@ func (p *pass) upkeep() {
 		return
 	}
 	p.saveRecord()
-	p.removeClusters(p.inUse)
+	p.removeClusters(func(id string) bool { return p.inUse(id) || p.awaitsHalt(id) })
 	if !p.recordSettled() {
 		return
 	}

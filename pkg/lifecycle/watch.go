@@ -20,7 +20,7 @@ func (p *pass) watchRun(run *v1beta1.Run) {
 	if !p.cluster(run).reachable() || (run.IsFenced() && !p.keeps(run)) {
 		return
 	}
-	if old := p.status.Current; run.Submission == nil && p.sharesCluster() && (!old.IsFenced() || p.stopping(old) || p.endUnexplained(old)) {
+	if old := p.status.Current; run.Submission == nil && p.sharesCluster() && (!cannotWrite(old) || p.stopping(old) || p.endUnexplained(old)) {
 		return
 	}
 	watch := flink.Watch{Pace: p.paceOf(run), AllJobs: run.Session}
@@ -43,7 +43,7 @@ func (p *pass) watchRun(run *v1beta1.Run) {
 
 func (p *pass) paceOf(run *v1beta1.Run) flink.Pace {
 	switch {
-	case p.stopping(run), run.Fence != nil && !run.Fence.Done:
+	case p.stopping(run), run.Fence != nil && !cannotWrite(run):
 		return flink.Urgent
 	case p.waiting.queued && p.status.Phase == v1beta1.PhaseUpdating:
 		return flink.AtRest

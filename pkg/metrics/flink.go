@@ -117,6 +117,26 @@ func (c countedFlink) Marked(ctx context.Context, directory string) (_ bool, err
 	return c.API.Marked(ctx, directory)
 }
 
+func (c countedFlink) Pointer(ctx context.Context, home string) (_ string, err error) {
+	defer c.count("pointer", time.Now(), &err)
+	return c.API.Pointer(ctx, home)
+}
+
+func (c countedFlink) Point(ctx context.Context, request flink.Point) (err error) {
+	defer c.count("point", time.Now(), &err)
+	return c.API.Point(ctx, request)
+}
+
+func (c countedFlink) HasFinished(ctx context.Context, archiveDirectory, jobID string) (_ bool, err error) {
+	defer c.count("has_finished", time.Now(), &err)
+	return c.API.HasFinished(ctx, archiveDirectory, jobID)
+}
+
+func (c countedFlink) Halt(ctx context.Context) (err error) {
+	defer c.count("halt", time.Now(), &err)
+	return c.API.Halt(ctx)
+}
+
 func (c countedFlink) Fetch(ctx context.Context, jar flink.Jar) (_ flink.Verdict, err error) {
 	defer c.count("fetch", time.Now(), &err)
 	return c.API.Fetch(ctx, jar)

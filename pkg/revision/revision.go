@@ -26,6 +26,10 @@ func Hash(spec *v1beta1.FlinkApplicationSpec) string {
 func Attempt(spec *v1beta1.FlinkApplicationSpec) string {
 	deciding := *spec
 	deciding.Savepoints = v1beta1.SavepointPolicy{Directory: spec.Savepoints.Directory}
+	if resume := spec.ResumeOnRecreate; resume != nil && !*resume {
+		// The stored attempts do not tell false from unset.
+		deciding.ResumeOnRecreate = nil
+	}
 	return digest(normalFormWithout(&deciding, "deleteMode", "flinkVersion", "tearDownVersionHash", "suspend", "restartPolicy", "cleanupAfter",
 		"podDisruptionBudget", "ingress", "service"))
 }

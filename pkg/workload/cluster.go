@@ -190,6 +190,9 @@ func (c Cluster) variables(role Role, settings settings) []corev1.EnvVar {
 	if c.colour != "" {
 		variables = append(variables, corev1.EnvVar{Name: "FLINK_APPLICATION_VERSION", Value: string(c.colour)})
 	}
+	if archive := c.archiveDirectory(); archive != "" && role == JobManager {
+		variables = append(variables, corev1.EnvVar{Name: ArchiveVariable, Value: archive})
+	}
 	if options, ok := settings.jvmOptions(role); ok {
 		variables = append(variables, options)
 	}

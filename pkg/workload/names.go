@@ -110,6 +110,7 @@ func Inherited(app *v1beta1.FlinkApplication) (labels, annotations map[string]st
 	annotations = maps.Clone(app.Annotations)
 	delete(annotations, corev1.LastAppliedConfigAnnotation)
 	delete(annotations, v1beta1.AnnotationSavepoint)
+	delete(annotations, v1beta1.AnnotationStoppedBefore)
 	labels = maps.Clone(app.Labels)
 	// They would make a cluster look like one of another colour, or like an accessory.
 	delete(labels, LabelColour)

@@ -2,11 +2,14 @@ package workload
 
 import (
 	"encoding/json"
+	"reflect"
 	"slices"
+	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
@@ -17,35 +20,40 @@ const LabelRecord = "flink.k8s.io/restore-point"
 // Record is the content of that ConfigMap.
 type Record struct {
 	// Path is the newest savepoint or checkpoint known.
-	Path string
+	Path string `json:"path,omitempty"`
 	// Source says what Path is.
-	Source v1beta1.RestoreSource
+	Source v1beta1.RestoreSource `json:"source,omitempty"`
 	// Final says that the job left nothing newer than Path. Otherwise CheckpointDirectory may hold something.
-	Final               bool
-	CheckpointDirectory string
+	Final               bool   `json:"final,omitempty"`
+	CheckpointDirectory string `json:"checkpointDirectory,omitempty"`
 	// SavepointDirectory is set if a stop, whose result is unknown, may have left a savepoint there.
-	SavepointDirectory string
+	SavepointDirectory string `json:"savepointDirectory,omitempty"`
+	// Fallback says that Path is the newest state if those directories hold none.
+	Fallback bool `json:"fallback,omitempty"`
+	// OlderPath is the newest savepoint known of a job whose last state is gone.
+	OlderPath string `json:"olderPath,omitempty"`
 	// UpdatingPath is what the newer of two BlueGreen versions left. The other fields are about the established one.
-	UpdatingPath string
-	// nonces is a JSON list, so that records can be compared.
-	nonces string
+	UpdatingPath string `json:"updatingPath,omitempty"`
+	// Nonces and SpentPaths are those of status.
+	Nonces     []string `json:"restoreNonces,omitempty"`
+	SpentPaths []string `json:"spentPaths,omitempty"`
+	// Lineage and Serial place it among the records and pointers of the same state.
+	Lineage string `json:"lineage,omitempty"`
+	Serial  int64  `json:"serial,omitempty"`
+
+	// Closed says that it was written during the deletion.
+	Closed bool `json:"-"`
+	// JobSavepoints holds, by job id, what the jobs of a session cluster were stopped with.
+	JobSavepoints map[string]string `json:"-"`
 	// ExpiresAt is zero while the application exists.
-	ExpiresAt time.Time
+	ExpiresAt time.Time `json:"-"`
+	// UID is that of the ConfigMap that it was read from, and Owner that of its application.
+	UID, Owner types.UID `json:"-"`
 }
 
-// Nonces returns those of the application's rewinds that have acted. A list that cannot be read has none.
-func (r Record) Nonces() (nonces []string) {
-	_ = json.Unmarshal([]byte(r.nonces), &nonces)
-	return nonces
-}
-
-// SetNonces is the inverse of Nonces.
-func (r *Record) SetNonces(nonces []string) {
-	if r.nonces = ""; len(nonces) > 0 {
-		// Text can always be encoded.
-		list, _ := json.Marshal(nonces)
-		r.nonces = string(list)
-	}
+// HasState is false for the record of an application that never ran a job.
+func (r Record) HasState() bool {
+	return r.Source != "" || r.UpdatingPath != "" || len(r.JobSavepoints) > 0
 }
 
 // RecordName names an application's record. Each namesake has its own.
@@ -67,18 +75,18 @@ func (r Record) ConfigMap(app *v1beta1.FlinkApplication) *corev1.ConfigMap {
 
 // Data is the record as a ConfigMap's data.
 func (r Record) Data() map[string]string {
-	data := map[string]string{"path": r.Path, "source": string(r.Source), "final": "false", "checkpointDirectory": r.CheckpointDirectory}
-	if r.Final {
-		data["final"] = "true"
+	data := map[string]string{"path": r.Path, "source": string(r.Source), "final": strconv.FormatBool(r.Final), "checkpointDirectory": r.CheckpointDirectory}
+	for key, text := range r.texts() {
+		if *text != "" {
+			data[key] = *text
+		}
 	}
-	if r.SavepointDirectory != "" {
-		data["savepointDirectory"] = r.SavepointDirectory
-	}
-	if r.UpdatingPath != "" {
-		data["updatingPath"] = r.UpdatingPath
-	}
-	if r.nonces != "" {
-		data["restoreNonces"] = r.nonces
+	for key, value := range r.values() {
+		if value := reflect.ValueOf(value).Elem(); !value.IsZero() {
+			// Text and numbers can always be encoded.
+			encoded, _ := json.Marshal(value.Interface())
+			data[key] = string(encoded)
+		}
 	}
 	if !r.ExpiresAt.IsZero() {
 		data["expiresAt"] = r.ExpiresAt.UTC().Format(time.RFC3339)
@@ -86,23 +94,56 @@ func (r Record) Data() map[string]string {
 	return data
 }
 
-// ReadRecord is the inverse of Data.
-func ReadRecord(data map[string]string) Record {
-	// An unreadable time is zero, which is set anew.
-	expiresAt, _ := time.Parse(time.RFC3339, data["expiresAt"])
-	return Record{
-		Path: data["path"], Source: v1beta1.RestoreSource(data["source"]), Final: data["final"] == "true",
-		CheckpointDirectory: data["checkpointDirectory"], SavepointDirectory: data["savepointDirectory"],
-		UpdatingPath: data["updatingPath"], nonces: data["restoreNonces"], ExpiresAt: expiresAt,
+// texts are the fields that a ConfigMap holds as they are, and values those that it holds as JSON.
+func (r *Record) texts() map[string]*string {
+	return map[string]*string{
+		"path": &r.Path, "source": (*string)(&r.Source), "checkpointDirectory": &r.CheckpointDirectory, "savepointDirectory": &r.SavepointDirectory,
+		"olderPath": &r.OlderPath, "updatingPath": &r.UpdatingPath, "lineage": &r.Lineage,
 	}
 }
 
-// NewestRecord passes over the records of applications that never ran a job. One that has no expiry yet may be out of date, and counts.
+func (r *Record) values() map[string]any {
+	return map[string]any{
+		"final": &r.Final, "fallback": &r.Fallback, "closed": &r.Closed, "serial": &r.Serial,
+		"restoreNonces": &r.Nonces, "spentPaths": &r.SpentPaths, "jobSavepoints": &r.JobSavepoints,
+	}
+}
+
+// ReadRecord is the inverse of Data. A value that cannot be read counts as unset.
+func ReadRecord(data map[string]string) (record Record) {
+	for key, text := range record.texts() {
+		*text = data[key]
+	}
+	for key, value := range record.values() {
+		if encoded := data[key]; encoded != "" {
+			_ = json.Unmarshal([]byte(encoded), value)
+		}
+	}
+	if expiresAt := data["expiresAt"]; expiresAt != "" {
+		record.ExpiresAt, _ = time.Parse(time.RFC3339, expiresAt)
+	}
+	return record
+}
+
+// RecordIn reads a stored record.
+func RecordIn(stored *corev1.ConfigMap) *Record {
+	record := ReadRecord(stored.Data)
+	record.UID, record.Owner = stored.UID, types.UID(stored.Labels[LabelUID])
+	return &record
+}
+
+// NewestRecord passes over the records of applications that never ran a job.
+// One that has no expiry yet may be out of date, and counts.
 func NewestRecord(records []*corev1.ConfigMap) (newest *Record) {
 	byAge := func(a, b *corev1.ConfigMap) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }
 	for _, stored := range slices.SortedStableFunc(slices.Values(records), byAge) {
-		if record := ReadRecord(stored.Data); record.Source != "" || record.ExpiresAt.IsZero() {
-			newest = &record
+		record := RecordIn(stored)
+		// A restore from a backup creates them in any order.
+		if newest != nil && newest.Lineage == record.Lineage && newest.Serial > record.Serial && !record.ExpiresAt.IsZero() {
+			continue
+		}
+		if record.Source != "" || record.ExpiresAt.IsZero() {
+			newest = record
 		}
 	}
 	return newest

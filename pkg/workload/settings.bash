@@ -84,6 +84,11 @@ rm -f "$_own/conf/$_file"
     fi
   done <<<"$OPERATOR_FLINK_SETTINGS"
 } >"$_own/conf/$_file"
+# An archive that the image or the spec names belongs to someone's history server, and serves the operator as well.
+if [[ $OPERATOR_FLINK_ARCHIVE ]] && ! grep -Eq '^[^#]*jobmanager\.archive|^ +archive[.:]' "$_own/conf/$_file"; then
+  _expand "$OPERATOR_FLINK_ARCHIVE"
+  _arguments+=(-D "jobmanager.archive.fs.dir=$_value")
+fi
 export FLINK_CONF_DIR=$_own/conf
 # Before Flink 1.17, jobmanager.sh would take an argument for a host name.
 if grep -q '"-D"' "$_home/bin/jobmanager.sh"; then set -- "$@" "${_arguments[@]}"; fi

@@ -86,6 +86,8 @@ config:
     maxRetries: 20
     # retries of a savepoint that failed
     maxSavepointRetries: 3
+    # close Flink's own ports to other namespaces, for each application that has no network policy
+    networkPolicies: true
     # serve Go's profiles under /debug/pprof/
     pprof: false
     # port of the health endpoints

@@ -85,6 +85,7 @@ func (m *JobManager) Settings(ctx context.Context) (flink.Settings, error) {
 	return flink.Settings{
 		Process: m.process, CheckpointDirectory: config.CheckpointDirectory, SavepointDirectory: config.SavepointDirectory,
 		HighAvailability: config.HighAvailability, HeartbeatTimeout: config.HeartbeatTimeout, CacheDuration: cacheDuration,
+		ArchiveDirectory: config.ArchiveDirectory, HasInterval: config.CheckpointInterval > 0, Retains: config.Retention == RetainOnCancellation,
 		Backend: m.cluster.reported.Backend, Fingerprint: m.cluster.reported.Fingerprint,
 	}, nil
 }
@@ -144,6 +145,7 @@ func (m *JobManager) CheckpointConfig(ctx context.Context, jobID string) (flink.
 	interval := job.program.checkpointInterval
 	return flink.CheckpointConfig{
 		Periodic: interval > 0, Retained: job.program.retention == RetainOnCancellation, Interval: interval, Backend: m.cluster.reported.Backend,
+		Batch: job.program.batch,
 	}, nil
 }
 
@@ -174,6 +176,12 @@ func (m *JobManager) Submit(ctx context.Context, jobID string, source flink.Prog
 		return err
 	}
 	program := parseProgram(source, m.cluster.config)
+	if source.Jar.URI == JarURI {
+		if verdict, _ := m.Fetch(ctx, source.Jar); verdict.Broken != "" {
+			return errNoAnswer
+		}
+		program.jar = m.jar
+	}
 	if program.mainDelay == 0 {
 		return leader.runMain(jobID, program, restorePath)
 	}

@@ -18,6 +18,7 @@ type Config struct {
 	Volume              string
 	CheckpointDirectory string
 	SavepointDirectory  string
+	ArchiveDirectory    string
 	CheckpointInterval  time.Duration
 	Retention           Retention
 	HighAvailability    bool
@@ -32,6 +33,9 @@ type Config struct {
 func SettingsOf(pod *corev1.PodSpec) map[string]string {
 	settings := map[string]string{}
 	for _, variable := range pod.Containers[0].Env {
+		if variable.Name == "OPERATOR_FLINK_ARCHIVE" {
+			settings["jobmanager.archive.fs.dir"] = cmp.Or(settings["jobmanager.archive.fs.dir"], variable.Value)
+		}
 		if variable.Name != "FLINK_PROPERTIES" && variable.Name != "OPERATOR_FLINK_SETTINGS" {
 			continue
 		}
@@ -103,7 +107,7 @@ func (w *World) NewCluster(config Config) *Cluster {
 	config.HeartbeatTimeout = cmp.Or(config.HeartbeatTimeout, 50*time.Second)
 	config.StartDelay = cmp.Or(config.StartDelay, 500*time.Millisecond)
 	if w.volumes[config.Volume] == nil {
-		w.volumes[config.Volume] = &volume{markers: map[string]bool{}}
+		w.volumes[config.Volume] = &volume{markers: map[string]bool{}, files: map[string]string{}}
 	}
 	return &Cluster{world: w, config: config, volume: w.volumes[config.Volume], reported: flink.ReadSettings(config.Settings)}
 }
@@ -155,7 +159,7 @@ func (c *Cluster) settle() {
 	}
 	for _, taskManager := range c.taskManagers {
 		// With high availability, TaskManagers are told of a new leader.
-		if taskManager.jobManager == nil || c.config.HighAvailability {
+		if !taskManager.cutOff && (taskManager.jobManager == nil || c.config.HighAvailability) {
 			taskManager.join(leader)
 		}
 	}

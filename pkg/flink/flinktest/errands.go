@@ -1,8 +1,12 @@
 package flinktest
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
@@ -68,7 +72,58 @@ func (m *JobManager) Fetch(ctx context.Context, jar flink.Jar) (flink.Verdict, e
 	case jar.URI != JarURI:
 		return flink.Verdict{Broken: "the image has no such file"}, nil
 	}
-	return flink.Verdict{}, nil
+	wanted := cmp.Or(jar.SHA256, jar.Pinned)
+	if m.jar != "" && cmp.Or(wanted, m.jar) == m.jar {
+		return flink.Verdict{SHA256: m.jar}, nil
+	}
+	found := m.cluster.world.JarSHA256
+	if cmp.Or(wanted, found) != found {
+		return flink.Verdict{SHA256: found, Broken: "its SHA-256 is " + found + ", and not " + wanted}, nil
+	}
+	m.jar = found
+	return flink.Verdict{SHA256: found}, nil
+}
+
+// Pointer implements flink.API.
+func (m *JobManager) Pointer(ctx context.Context, home string) (string, error) {
+	if err := m.reachDirectory(ctx, home); err != nil {
+		return "", err
+	}
+	return m.cluster.volume.files[canonical(home)+"/pointer"], nil
+}
+
+// Point implements flink.API.
+func (m *JobManager) Point(ctx context.Context, request flink.Point) error {
+	stored, err := m.Pointer(ctx, request.Home)
+	stored, _, _ = strings.Cut(stored, "\n")
+	wanted, _, _ := strings.Cut(request.Text, "\n")
+	if writer, _, _ := strings.Cut(wanted, " "); err != nil || (strings.HasPrefix(stored, writer+" ") && stored > wanted) {
+		return err
+	}
+	files, home := m.cluster.volume.files, canonical(request.Home)
+	files[home+"/pointer"] = request.Text
+	maps.DeleteFunc(files, func(file, _ string) bool {
+		return path.Dir(path.Dir(file)) == path.Clean(home+"/ended") && !slices.Contains(request.Clusters, path.Base(path.Dir(file)))
+	})
+	return nil
+}
+
+// HasFinished implements flink.API.
+func (m *JobManager) HasFinished(ctx context.Context, archiveDirectory, jobID string) (bool, error) {
+	if err := m.reachDirectory(ctx, archiveDirectory); err != nil {
+		return false, err
+	}
+	return m.cluster.volume.files[canonical(archiveDirectory)+"/"+jobID] == string(flink.Finished), nil
+}
+
+// Halt implements flink.API.
+func (m *JobManager) Halt(ctx context.Context) error {
+	if _, err := m.reach(ctx); err != nil {
+		return err
+	}
+	m.halted = true
+	m.die()
+	return errNoAnswer
 }
 
 // Check implements flink.API. It answers at once, also with --main-delay.
@@ -87,12 +142,12 @@ func (m *JobManager) Check(ctx context.Context, source flink.Program, directorie
 	state, cause := m.cluster.newest(directories)
 	switch {
 	case cause != "":
-		return flink.Verdict{Inconclusive: cause}, nil
+		return flink.Verdict{Inconclusive: cause, Plan: program.plan()}, nil
 	case state == nil:
-		return flink.Verdict{Inconclusive: "the job has no snapshot to compare with"}, nil
+		return flink.Verdict{Inconclusive: "the job has no snapshot to compare with", Plan: program.plan()}, nil
 	}
 	misfit, _ := program.misfit(state)
-	return flink.Verdict{Misfit: misfit}, nil
+	return flink.Verdict{Misfit: misfit, Plan: program.plan()}, nil
 }
 
 // WarmUp implements flink.API. The fake is never cold, and lists no job for it.

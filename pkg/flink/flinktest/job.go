@@ -16,8 +16,16 @@ const (
 	endedJobMemory    = time.Hour
 )
 
-// cancelDuration is how long tasks go on after a cancel was accepted.
-const cancelDuration = 100 * time.Millisecond
+const (
+	// cancelDuration is how long tasks go on after a cancel was accepted.
+	cancelDuration = 100 * time.Millisecond
+	// cancelTimeout is when Flink counts a task as cancelled whose TaskManager does not answer.
+	cancelTimeout = 10 * time.Second
+	// taskEndDelay is how much later than its JobManager a TaskManager may miss the heartbeat.
+	taskEndDelay = 5 * time.Second
+	// resultDelay is how long after a job's end high availability has stored that. Its slots come back then.
+	resultDelay = 200 * time.Millisecond
+)
 
 // Job is the truth about one submission, whatever Flink reports. Its exported fields never change.
 type Job struct {
@@ -44,6 +52,8 @@ type Job struct {
 	running, writing bool
 	writingSince     time.Time
 	records          int64
+	// strays counts the tasks that go on in TaskManagers which are cut off.
+	strays int
 
 	lastID     int64
 	checkpoint *Snapshot
@@ -67,7 +77,7 @@ func (j *Job) State() flink.JobState {
 // Writing reports whether a task is at work now.
 func (j *Job) Writing() bool {
 	j.world.Advance()
-	return j.writing
+	return j.writing || j.strays > 0
 }
 
 // Active reports whether a JobManager lists the job as not ended.
@@ -92,11 +102,23 @@ func (j *Job) SavepointsInProgress() int {
 
 // Records returns the count that the job has reached. A restart sets it back.
 func (j *Job) Records() int64 {
-	if j.Writing() {
+	if j.world.Advance(); j.writing {
 		return j.records + int64(j.world.now.Sub(j.writingSince)/recordInterval)
 	}
 	return j.records
 }
+
+// TakesCheckpoints is false for a job in batch mode, and for one with no interval.
+func (j *Job) TakesCheckpoints() bool { return j.program.checkpointInterval > 0 }
+
+// RetainsCheckpoints reports whether they outlast a cancel.
+func (j *Job) RetainsCheckpoints() bool { return j.program.retention == RetainOnCancellation }
+
+// CheckpointDirectory holds its chk-N directories.
+func (j *Job) CheckpointDirectory() string { return j.program.checkpointDirectory + "/" + j.ID }
+
+// JarSHA256 is empty unless its jar was fetched.
+func (j *Job) JarSHA256() string { return j.program.jar }
 
 // RestoredRecords returns the count that the job began with.
 func (j *Job) RestoredRecords() int64 { return j.recordsIn(j.Restored) }
@@ -189,7 +211,7 @@ func (j *Job) takeSlots() {
 }
 
 func (j *Job) lostHost() bool {
-	return slices.ContainsFunc(j.slots, func(host *TaskManager) bool { return host.dead })
+	return slices.ContainsFunc(j.slots, func(host *TaskManager) bool { return host.dead || host.cutOff })
 }
 
 func (j *Job) startTasks() {
@@ -264,26 +286,57 @@ func (j *Job) fail(cause string) {
 func (j *Job) cancel() {
 	j.setState(flink.Cancelling)
 	j.failStop("CheckpointException: Checkpoint Coordinator is suspending.")
-	j.after(cancelDuration, func() { j.end(flink.Canceled) })
+	duration := cancelDuration
+	if slices.ContainsFunc(j.slots, func(host *TaskManager) bool { return host.cutOff && !host.dead }) {
+		duration = cancelTimeout
+	}
+	j.after(duration, func() { j.end(flink.Canceled) })
 }
 
 func (j *Job) end(state flink.JobState) {
 	j.setState(state)
 	j.failStop("CheckpointException: CheckpointCoordinator shutdown.")
+	if j.Cluster.config.HighAvailability {
+		j.storeResult()
+	}
 	j.endTasks()
+	if archive := j.Cluster.config.ArchiveDirectory; archive != "" && j.Cluster.inaccessible(archive) == "" {
+		j.Cluster.volume.files[canonical(archive)+"/"+j.ID] = string(state)
+	}
 	retention := j.program.retention
 	if state == flink.Finished || retention == NoRetention || (state == flink.Canceled && retention == DeleteOnCancellation) {
-		j.discardCheckpoint()
+		j.discardLastCheckpoint()
 	}
-	j.Cluster.unfinished = without(j.Cluster.unfinished, j)
 	j.world.after(endedJobMemory, func() { j.jobManager.jobs = without(j.jobManager.jobs, j) })
 	j.world.emit(JobEnded, j.Cluster, j)
 	j.Cluster.settle()
 }
 
+// storeResult takes a moment. If the leader dies in it, the next one runs the job again.
+func (j *Job) storeResult() {
+	slots, leader := j.slots, j.jobManager
+	for _, host := range slots {
+		host.used++
+	}
+	j.world.after(resultDelay, func() {
+		if !leader.dead {
+			j.Cluster.unfinished = without(j.Cluster.unfinished, j)
+		}
+		for _, host := range slots {
+			host.used--
+		}
+		j.Cluster.settle()
+	})
+}
+
 func (j *Job) endTasks() {
 	for _, host := range j.slots {
-		host.used--
+		if host.cutOff && !host.dead && j.writing && !j.jobManager.dead {
+			host.strays = append(host.strays, j)
+			j.strays++
+		} else {
+			host.used--
+		}
 	}
 	j.slots, j.running = nil, false
 	j.attempt++

@@ -12,9 +12,11 @@ import (
 // With high availability a standby answers for the leader, and a new leader recovers the jobs that have not ended.
 // It knows nothing of trigger ids or of ended jobs, whose ids it accepts again.
 type JobManager struct {
-	cluster *Cluster
-	process string
-	dead    bool
+	cluster      *Cluster
+	process      string
+	dead, halted bool
+	// jar is the SHA-256 of the one that it has fetched.
+	jar string
 
 	jobs      []*Job
 	strangers []flink.Job
@@ -39,6 +41,9 @@ func (m *JobManager) Alive() bool {
 	return !m.dead
 }
 
+// Halted reports whether the probe has ended the process.
+func (m *JobManager) Halted() bool { return m.halted }
+
 // Kill is SIGKILL: tasks go on writing until their TaskManagers miss the heartbeat.
 func (m *JobManager) Kill() {
 	if m.Alive() {
@@ -55,7 +60,7 @@ func (m *JobManager) Terminate() {
 		if !job.state.Terminal() {
 			job.endTasks()
 			if !m.cluster.config.HighAvailability && job.program.retention != RetainOnCancellation {
-				job.discardCheckpoint()
+				job.discardLastCheckpoint()
 			}
 		}
 	}
@@ -93,7 +98,9 @@ func (m *JobManager) find(jobID string) *Job {
 func (m *JobManager) freeSlots() (free []*TaskManager) {
 	for _, taskManager := range m.taskManagers {
 		for range taskManager.slots - taskManager.used {
-			free = append(free, taskManager)
+			if !taskManager.cutOff {
+				free = append(free, taskManager)
+			}
 		}
 	}
 	return free
@@ -101,10 +108,59 @@ func (m *JobManager) freeSlots() (free []*TaskManager) {
 
 // TaskManager is one process.
 type TaskManager struct {
-	cluster     *Cluster
-	jobManager  *JobManager
-	slots, used int32
-	dead        bool
+	cluster      *Cluster
+	jobManager   *JobManager
+	slots, used  int32
+	dead, cutOff bool
+	// cuts voids the timers of an earlier cut.
+	cuts int
+	// strays holds a job for each task that goes on here though its JobManager counts it as ended.
+	strays []*Job
+}
+
+// CutOff takes the network away. The JobManager counts the tasks as running until it misses the heartbeat, and they go on until they miss its.
+func (t *TaskManager) CutOff() {
+	world, timeout := t.cluster.world, t.cluster.config.HeartbeatTimeout
+	world.Advance()
+	t.cutOff = true
+	t.cuts++
+	cut := t.cuts
+	unlessBack := func(work func()) func() {
+		return func() {
+			if t.cuts == cut {
+				work()
+			}
+		}
+	}
+	world.after(timeout, unlessBack(func() {
+		t.leave()
+		t.jobManager = nil
+	}))
+	world.after(timeout+taskEndDelay, unlessBack(t.endStrays))
+}
+
+// Reconnect ends a cut.
+func (t *TaskManager) Reconnect() {
+	t.cluster.world.Advance()
+	t.cutOff = false
+	t.cuts++
+	t.endStrays()
+	for _, job := range t.cluster.world.jobs {
+		// It has missed a checkpoint, or its deployment.
+		if slices.Contains(job.slots, t) && job.state == flink.Running && !job.jobManager.dead {
+			job.fail("RemoteTransportException: Lost connection to task manager.")
+		}
+	}
+	t.cluster.settle()
+}
+
+func (t *TaskManager) endStrays() {
+	strays := t.strays
+	t.strays = nil
+	for _, job := range strays {
+		t.used--
+		job.strays--
+	}
 }
 
 // StartTaskManager starts a process that joins as soon as there is a JobManager.
@@ -131,6 +187,7 @@ func (t *TaskManager) Terminate() {
 func (t *TaskManager) die() {
 	t.cluster.world.Advance()
 	t.dead, t.cluster.taskManagers = true, without(t.cluster.taskManagers, t)
+	t.endStrays()
 	for _, job := range t.cluster.world.jobs {
 		if !slices.ContainsFunc(job.slots, func(host *TaskManager) bool { return !host.dead }) {
 			job.stopWriting()

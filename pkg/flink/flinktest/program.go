@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
 
@@ -24,14 +26,18 @@ const (
 // program is the ledger job as its arguments and its cluster set it up. docs/development.md lists the arguments.
 type program struct {
 	flink.Program
-	uid       string
-	crash     string
+	uid   string
+	crash string
+	// jar is the SHA-256 of one that was fetched.
+	jar       string
 	mainDelay time.Duration
 	retention Retention
 	// These are zero if not set.
-	records            int64
-	maxParallelism     int32
-	checkpointInterval time.Duration
+	records             int64
+	maxParallelism      int32
+	checkpointInterval  time.Duration
+	checkpointDirectory string
+	batch               bool
 }
 
 func parseProgram(source flink.Program, config Config) program {
@@ -43,17 +49,37 @@ func parseProgram(source flink.Program, config Config) program {
 		value, _ := strconv.ParseInt(arguments[name], 10, 64)
 		return value
 	}
+	key, value, _ := strings.Cut(arguments["--set"], "=")
+	settings := map[string]string{key: value}
+	interval := cmp.Or(time.Duration(number("--checkpoint-interval"))*time.Millisecond, source.CheckpointInterval, config.CheckpointInterval)
+	batch := settings["execution.runtime-mode"] == "BATCH"
+	if batch {
+		interval = 0
+	}
 	source.Parallelism = max(source.Parallelism, 1)
 	return program{
-		Program:            source,
-		uid:                cmp.Or(arguments["--uid"], "count"),
-		crash:              arguments["--crash"],
-		mainDelay:          time.Duration(number("--main-delay")) * time.Millisecond,
-		retention:          cmp.Or(Retention(arguments["--retention"]), config.Retention),
-		records:            number("--records"),
-		maxParallelism:     int32(cmp.Or(number("--sink-max-parallelism"), number("--max-parallelism"))),
-		checkpointInterval: cmp.Or(time.Duration(number("--checkpoint-interval"))*time.Millisecond, config.CheckpointInterval),
+		Program:             source,
+		uid:                 cmp.Or(arguments["--uid"], "count"),
+		crash:               arguments["--crash"],
+		mainDelay:           time.Duration(number("--main-delay")) * time.Millisecond,
+		retention:           cmp.Or(Retention(arguments["--retention"]), config.Retention),
+		records:             number("--records"),
+		maxParallelism:      int32(cmp.Or(number("--sink-max-parallelism"), number("--max-parallelism"))),
+		checkpointInterval:  max(interval, 0),
+		checkpointDirectory: cmp.Or(settings["state.checkpoints.dir"], source.CheckpointDirectory, config.CheckpointDirectory),
+		batch:               batch,
 	}
+}
+
+// plan is what the job's graph shows.
+func (p program) plan() v1beta1.Plan {
+	switch {
+	case p.checkpointInterval == 0:
+		return v1beta1.Plan{Checkpointing: v1beta1.CheckpointingOff, Batch: p.batch}
+	case p.retention == RetainOnCancellation:
+		return v1beta1.Plan{Checkpointing: v1beta1.CheckpointingRetained, Directory: p.checkpointDirectory}
+	}
+	return v1beta1.Plan{Checkpointing: v1beta1.CheckpointingNotRetained, Directory: p.checkpointDirectory}
 }
 
 // broken says why main() builds no job.

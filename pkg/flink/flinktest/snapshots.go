@@ -2,6 +2,7 @@ package flinktest
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
@@ -77,7 +78,7 @@ func (j *Job) takeCheckpoint(next func()) {
 }
 
 func (j *Job) nextCheckpointPath() string {
-	directory := j.Cluster.config.CheckpointDirectory
+	directory := j.program.checkpointDirectory
 	if directory == "" {
 		return ""
 	}
@@ -92,6 +93,13 @@ func (j *Job) commitCheckpoint() {
 
 func (j *Job) discardCheckpoint() {
 	j.Cluster.volume.snapshots = without(j.Cluster.volume.snapshots, j.checkpoint)
+}
+
+func (j *Job) discardLastCheckpoint() {
+	if slices.Contains(j.Cluster.volume.snapshots, j.checkpoint) {
+		j.discardCheckpoint()
+		j.world.announce(Event{Kind: CheckpointDiscarded, Cluster: j.Cluster, Job: j, Snapshot: j.checkpoint})
+	}
 }
 
 // stop returns the cause if the stop cannot even begin. A stop during another fails both, and the tasks.
@@ -166,7 +174,7 @@ func (j *Job) savepoint(triggerID, directory string) (cause string) {
 		taken := flink.Checkpoint{ID: j.lastID, Path: j.savepointPath(directory), At: j.world.now, Savepoint: true, Size: snapshotSize}
 		snapshot := &Snapshot{Checkpoint: taken, Job: j, Records: j.Records()}
 		j.Cluster.volume.snapshots = append(j.Cluster.volume.snapshots, snapshot)
-		j.world.announce(Event{Kind: SavepointTaken, Cluster: j.Cluster, Job: j, Savepoint: snapshot})
+		j.world.announce(Event{Kind: SavepointTaken, Cluster: j.Cluster, Job: j, Snapshot: snapshot})
 		j.checkpoints.Savepoint, j.checkpoints.Stop, j.saving = &taken, nil, without(j.saving, triggerID)
 		j.jobManager.resolve(trigger{j.ID, triggerID}, flink.StopStatus{State: flink.StopCompleted, Path: taken.Path})
 	})

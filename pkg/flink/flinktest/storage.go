@@ -22,6 +22,8 @@ type Snapshot struct {
 type volume struct {
 	snapshots []*Snapshot
 	markers   map[string]bool
+	// files holds pointers and archives by their paths.
+	files map[string]string
 }
 
 var (

@@ -7,6 +7,7 @@ package flinktest
 import (
 	"slices"
 	"sort"
+	"strings"
 	"time"
 )
 
@@ -14,6 +15,8 @@ import (
 type World struct {
 	// OnEvent, if set, is called after each change, with the World as it is at that moment.
 	OnEvent func(Event)
+	// JarSHA256 is that of the jar which is at JarURI now.
+	JarSHA256 string
 
 	clock     func() time.Time
 	now       time.Time
@@ -37,8 +40,8 @@ type Event struct {
 	Cluster *Cluster
 	// Job is nil for JobManagerEnded.
 	Job *Job
-	// Savepoint is set for SavepointTaken.
-	Savepoint *Snapshot
+	// Snapshot is set for SavepointTaken and CheckpointDiscarded.
+	Snapshot *Snapshot
 }
 
 // EventKind says what happened.
@@ -46,18 +49,20 @@ type EventKind string
 
 // The kinds of event.
 const (
-	JobSubmitted    EventKind = "job submitted"
-	TasksStarted    EventKind = "tasks started"
-	StateCommitted  EventKind = "state committed"
-	SavepointTaken  EventKind = "savepoint taken"
-	TasksEnded      EventKind = "tasks ended"
-	JobEnded        EventKind = "job ended"
-	JobManagerEnded EventKind = "JobManager ended"
+	JobSubmitted   EventKind = "job submitted"
+	TasksStarted   EventKind = "tasks started"
+	StateCommitted EventKind = "state committed"
+	SavepointTaken EventKind = "savepoint taken"
+	// CheckpointDiscarded is for one that goes with its job or its JobManager, and that no newer one replaces.
+	CheckpointDiscarded EventKind = "checkpoint discarded"
+	TasksEnded          EventKind = "tasks ended"
+	JobEnded            EventKind = "job ended"
+	JobManagerEnded     EventKind = "JobManager ended"
 )
 
 // NewWorld returns an empty World that follows the clock.
 func NewWorld(now func() time.Time) *World {
-	return &World{clock: now, now: now(), volumes: map[string]*volume{}}
+	return &World{clock: now, now: now(), volumes: map[string]*volume{}, JarSHA256: strings.Repeat("0", 64)}
 }
 
 // Advance lets all that is due happen, each thing at its own time. Every other method does that first.

@@ -53,7 +53,8 @@ func ask(ctx context.Context, api flink.API, watch flink.Watch, before flink.Vie
 	if brief && steady(before, view) {
 		return view, nil
 	}
-	if watch.Pace != flink.Urgent || view.Overview == nil {
+	// The slots of a job that has ended show whether its TaskManagers know that.
+	if watch.Pace != flink.Urgent || view.Overview == nil || (view.Job != nil && view.Job.State.Terminal()) {
 		overview, err := api.Overview(ctx)
 		if err != nil {
 			return view, err

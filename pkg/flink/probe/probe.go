@@ -43,10 +43,15 @@ type Answer struct {
 
 	JobID string
 
-	Broken       string
-	Misfit       string
-	Inconclusive string
-	Changelog    bool
+	// Text is the answer of an errand that has only one.
+	Text string
+
+	Broken        string
+	Misfit        string
+	Inconclusive  string
+	Changelog     bool
+	Checkpointing string
+	Batch         bool
 }
 
 var answerSyntax = regexp.MustCompile(`flinkoperator-probe<([^<>\s]*)>`)
@@ -68,7 +73,8 @@ func Decode(text string) (Answer, bool) {
 	return Answer{
 		Failure: fields.Get("failure"),
 		Path:    fields.Get("path"), ID: id, Modified: modified, Size: size, Savepoint: fields.Get("savepoint") == "true", Damaged: fields.Get("damaged"),
-		Marked: fields.Get("marked") == "true", JobID: fields.Get("job"),
+		Marked: fields.Get("marked") == "true", JobID: fields.Get("job"), Text: fields.Get("text"),
+		Checkpointing: fields.Get("checkpointing"), Batch: fields.Get("batch") == "true",
 		Broken: fields.Get("broken"), Misfit: fields.Get("misfit"), Inconclusive: fields.Get("inconclusive"), Changelog: fields.Get("changelog") == "true",
 	}, true
 }

@@ -3,6 +3,7 @@ package rest
 import (
 	"context"
 	"math"
+	"regexp"
 	"strings"
 	"time"
 
@@ -97,9 +98,16 @@ func (c *Client) CheckpointConfig(ctx context.Context, jobID string) (flink.Chec
 	}
 	if config.Periodic {
 		config.Interval = millis(max(reply.Interval, reply.Pause))
+		return config, nil
 	}
-	return config, nil
+	var plan beginning
+	err := c.get(ctx, jobPath(jobID)+"/plan", &plan)
+	config.Batch = batchPlan.Match(plan)
+	return config, err
 }
+
+// batchPlan does not match inside a name, where quotes are escaped.
+var batchPlan = regexp.MustCompile(`[{,]"type":"BATCH"`)
 
 // TriggerCheckpoint implements flink.API.
 func (c *Client) TriggerCheckpoint(ctx context.Context, jobID string) error {

@@ -36,7 +36,7 @@ func (c *Client) Settings(ctx context.Context) (flink.Settings, error) {
 		values[entry.Key] = entry.Value
 	}
 	settings := flink.ReadSettings(values)
-	return settings, checkPaths(settings.CheckpointDirectory, settings.SavepointDirectory)
+	return settings, checkPaths(settings.CheckpointDirectory, settings.SavepointDirectory, settings.ArchiveDirectory)
 }
 
 // Heaps implements flink.API. Flink has no metrics until some time after they were first asked for.

@@ -44,6 +44,30 @@ func (c *Client) Marked(ctx context.Context, directory string) (bool, error) {
 	return answer.Marked, err
 }
 
+// Pointer implements flink.API.
+func (c *Client) Pointer(ctx context.Context, home string) (string, error) {
+	answer, err := c.errand(ctx, []string{"pointer", home})
+	return answer.Text, err
+}
+
+// Point implements flink.API.
+func (c *Client) Point(ctx context.Context, request flink.Point) error {
+	_, err := c.errand(ctx, append([]string{"point", request.Home, request.Text}, request.Clusters...))
+	return err
+}
+
+// HasFinished implements flink.API.
+func (c *Client) HasFinished(ctx context.Context, archiveDirectory, jobID string) (bool, error) {
+	answer, err := c.errand(ctx, []string{"ending", archiveDirectory, jobID})
+	return flink.JobState(answer.Text) == flink.Finished, err
+}
+
+// Halt implements flink.API.
+func (c *Client) Halt(ctx context.Context) error {
+	_, err := c.errand(ctx, []string{"halt"})
+	return err
+}
+
 var errProbeGone = errors.New("the JobManager no longer has the operator's probe")
 
 // errand runs the probe. A failure inside the probe is a *flink.Refusal.

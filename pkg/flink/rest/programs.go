@@ -6,12 +6,14 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 )
 
@@ -23,7 +25,25 @@ type runRequest struct {
 	SavepointPath         string   `json:"savepointPath,omitempty"`
 	AllowNonRestoredState bool     `json:"allowNonRestoredState,omitempty"`
 	// Flink 1.20 renamed this to claimMode and still reads it. Older versions refuse a field that they do not know.
-	RestoreMode string `json:"restoreMode,omitempty"`
+	RestoreMode string            `json:"restoreMode,omitempty"`
+	Settings    map[string]string `json:"flinkConfiguration,omitempty"`
+}
+
+// settingsOf returns the settings that a program has in place of its cluster's.
+func settingsOf(program flink.Program) map[string]string {
+	settings := map[string]string{}
+	if interval := program.CheckpointInterval; interval > 0 {
+		settings["execution.checkpointing.interval"] = fmt.Sprint(interval.Milliseconds(), " ms")
+	}
+	if program.CheckpointDirectory != "" {
+		// Every version reads this spelling.
+		settings["state.checkpoints.dir"] = program.CheckpointDirectory
+	}
+	if python := program.Python; python != nil {
+		settings["python.files"], settings["python.requirements"] = strings.Join(python.Files, ","), python.Requirements
+	}
+	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
+	return settings
 }
 
 func jarPath(jarID string) string { return "/jars/" + url.PathEscape(jarID) }
@@ -38,8 +58,8 @@ func jarID(program flink.Program) string {
 
 // Fetch implements flink.API.
 func (c *Client) Fetch(ctx context.Context, jar flink.Jar) (flink.Verdict, error) {
-	answer, err := c.errand(ctx, []string{"fetch", jar.URI, jar.SHA256, jarID(flink.Program{Jar: jar})})
-	return flink.Verdict{Broken: flink.Shorten(answer.Broken)}, err
+	answer, err := c.errand(ctx, []string{"fetch", jar.URI, cmp.Or(jar.SHA256, jar.Pinned), jarID(flink.Program{Jar: jar})})
+	return flink.Verdict{Broken: flink.Shorten(answer.Broken), SHA256: flink.Shorten(answer.Text)}, err
 }
 
 // withJar repeats a request that came to a JobManager without the fetched jar, such as a standby. No main() has run then.
@@ -96,7 +116,7 @@ func (c *Client) Submit(ctx context.Context, jobID string, program flink.Program
 	}
 	request := runRequest{
 		JobID: jobID, EntryClass: program.EntryClass, Arguments: program.Arguments, Parallelism: program.Parallelism,
-		SavepointPath: restorePath, AllowNonRestoredState: program.AllowNonRestoredState,
+		SavepointPath: restorePath, AllowNonRestoredState: program.AllowNonRestoredState, Settings: settingsOf(program),
 	}
 	if !c.legacy.applies.Load() {
 		request.RestoreMode = claimMode(program)
@@ -112,18 +132,16 @@ func (c *Client) Submit(ctx context.Context, jobID string, program flink.Program
 func programWords(program flink.Program, directories []string) []string {
 	entryClass, arguments := program.EntryClass, program.Arguments
 	var settings []string
+	for key, value := range settingsOf(program) {
+		settings = append(settings, key+"="+value)
+	}
+	slices.Sort(settings)
 	if python := program.Python; python != nil {
 		entry := []string{"-py", python.Script}
 		if python.Module != "" {
 			entry = []string{"-pym", python.Module}
 		}
 		entryClass, arguments = "org.apache.flink.client.python.PythonDriver", slices.Concat(entry, []string{"--"}, arguments)
-		if len(python.Files) > 0 {
-			settings = append(settings, "python.files="+strings.Join(python.Files, ","))
-		}
-		if python.Requirements != "" {
-			settings = append(settings, "python.requirements="+python.Requirements)
-		}
 	}
 	return slices.Concat(
 		[]string{jarID(program), entryClass, strconv.Itoa(int(program.Parallelism)), strconv.FormatBool(program.AllowNonRestoredState)},
@@ -140,7 +158,8 @@ func (c *Client) Check(ctx context.Context, program flink.Program, directories [
 	if _, refused := errors.AsType[*flink.Refusal](err); !refused || program.Python != nil {
 		return flink.Verdict{
 			Broken: flink.RootCause(answer.Broken), Misfit: flink.Shorten(answer.Misfit), Inconclusive: flink.Shorten(answer.Inconclusive), Changelog: answer.Changelog,
-		}, err
+			Plan: v1beta1.Plan{Checkpointing: v1beta1.Checkpointing(flink.Shorten(answer.Checkpointing)), Directory: answer.Path, Batch: answer.Batch},
+		}, cmp.Or(err, checkPaths(answer.Path))
 	}
 
 	// The probe uses internal classes of Flink, so only Flink's own endpoint may call a jar broken.

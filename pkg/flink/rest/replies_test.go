@@ -36,7 +36,13 @@ func TestAStopWithoutAUsablePathIsNotCompleted(t *testing.T) {
 }
 
 func TestAJobWithoutACheckpointCoordinatorHasNoCheckpoints(t *testing.T) {
-	client := serve(t, refuse(http.StatusNotFound, "Checkpointing has not been enabled."))
+	client := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/plan") {
+			reply(http.StatusOK, `{"plan":{"jid":"job","name":"a,\"type\":\"BATCH\"","type":"STREAMING"}}`)(w, r)
+		} else {
+			refuse(http.StatusNotFound, "Checkpointing has not been enabled.")(w, r)
+		}
+	})
 	checkpoints, err := client.Checkpoints(t.Context(), "job")
 	require.NoError(t, err)
 	assert.Zero(t, checkpoints)

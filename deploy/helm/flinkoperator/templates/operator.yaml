@@ -54,7 +54,6 @@ spec:
           command: [/usr/local/bin/flinkoperator]
           args:
             - --config=/etc/flinkoperator/config*/config.yaml
-            - --operator.leaderElection
           {{- with .Values.env }}
           env:
             {{- toYaml . | nindent 12 }}

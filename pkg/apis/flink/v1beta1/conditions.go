@@ -74,6 +74,7 @@ const (
 	ReasonStateIncompatible      Reason = "StateIncompatible"
 	ReasonStateUnreadable        Reason = "StateUnreadable"
 	ReasonNoRestorePoint         Reason = "NoRestorePoint"
+	ReasonStateInUse             Reason = "StateInUse"
 	ReasonRestorePathUnusable    Reason = "RestorePathUnusable"
 	ReasonSavepointFailed        Reason = "SavepointFailed"
 	ReasonSubmissionFailed       Reason = "JobSubmissionFailed"

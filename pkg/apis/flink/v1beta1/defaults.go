@@ -31,6 +31,11 @@ func (s *FlinkApplicationSpec) WithDefaults() *FlinkApplicationSpec {
 	return spec
 }
 
+// Resumes reports whether the first job is to go on from the state of an earlier application of the same name.
+func (s *FlinkApplicationSpec) Resumes() bool {
+	return *cmp.Or(s.ResumeOnRecreate, new(!s.SavepointDisabled))
+}
+
 // UsesHeapSizes reports whether the spec asks for the memory settings of Flink older than 1.11.
 // An old flinkVersion alone does not, since it is often stale. One that is no version counts as old.
 func (s *FlinkApplicationSpec) UsesHeapSizes() bool {

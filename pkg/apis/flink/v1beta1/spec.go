@@ -73,7 +73,7 @@ type FlinkApplicationSpec struct {
 	// Any new value redeploys the job, with its state.
 	RestartNonce string `json:"restartNonce,omitempty"`
 
-	// Savepoint or checkpoint to start from. It counts on the first deploy only.
+	// Savepoint or checkpoint to start from. It counts on the first deploy only, and not if an earlier application of this name had it too.
 	SavepointPath string `json:"savepointPath,omitempty"`
 	// Deprecated: use `savepointPath`.
 	SavepointInfo SavepointInfo `json:"savepointInfo,omitzero,omitempty"`
@@ -99,8 +99,8 @@ type FlinkApplicationSpec struct {
 	Suspend bool `json:"suspend,omitempty"`
 	// Rewinds the job to a savepoint, or to no state, once for each new nonce.
 	RestoreFrom *RestoreFrom `json:"restoreFrom,omitempty"`
-	// The first job goes on from the restore point that a deleted application of this name has left, if there is one.
-	ResumeOnRecreate bool `json:"resumeOnRecreate,omitempty"`
+	// Whether the first job goes on from the state that an earlier application of this name has left. Default: true, unless `savepointDisabled` is set.
+	ResumeOnRecreate *bool `json:"resumeOnRecreate,omitempty"`
 	// `OnFailure` starts a job that has failed for good, or was cancelled by hand, again from its newest state. Default: `Never`.
 	RestartPolicy RestartPolicy `json:"restartPolicy,omitempty"`
 	// How long the pods of a job that has completed or failed stay, such as `0s` or `1h`. Default: for ever.
@@ -119,7 +119,7 @@ type FlinkApplicationSpec struct {
 	Ingress *Ingress `json:"ingress,omitempty"`
 	// A Service, `<name>-ui`, for Flink's UI.
 	Service *Service `json:"service,omitempty"`
-	// Admits only the application's own pods, the operator and the peers that it names. `{}` names none.
+	// Admits only the application's own pods, the operator and the peers that it names. `{}` names none. Default: Flink's own ports are closed to other namespaces.
 	NetworkPolicy *NetworkPolicy `json:"networkPolicy,omitempty"`
 
 	// The JobManager's RPC port. Default: 6123.

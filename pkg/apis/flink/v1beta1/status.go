@@ -55,6 +55,12 @@ type FlinkApplicationStatus struct {
 	Established *Version `json:"established,omitempty"`
 	// Set if the application was taken over from Lyft's operator.
 	Adoption *Adoption `json:"adoption,omitempty"`
+	// How this application's state descends from that of earlier ones of the same name.
+	Lineage Lineage `json:"lineage,omitzero,omitempty"`
+	// The installation of the operator that last wrote this status: the namespace and name of its Lease.
+	Operator string `json:"operator,omitempty"`
+	// Its `operator.selector`. An application that no longer matches is free for another at once.
+	OperatorSelector string `json:"operatorSelector,omitempty"`
 	// Number of runs begun. Cluster and job ids derive from it, so none is ever used twice.
 	RunCount int64 `json:"runCount,omitempty"`
 	// Why the spec named by `failedDeployHash` was not deployed.
@@ -156,6 +162,8 @@ type Failure struct {
 	Reason Reason `json:"reason,omitempty"`
 	// The cause and the remedy.
 	Message string `json:"message,omitempty"`
+	// Whether a first deploy failed with the state of an earlier application. Turning `resumeOnRecreate` off then tries again.
+	Resumed bool `json:"resumed,omitempty"`
 }
 
 // FlinkApplicationError is an error of a call to Flink.

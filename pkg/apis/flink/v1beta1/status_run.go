@@ -25,10 +25,16 @@ type Run struct {
 	Created bool `json:"created,omitempty"`
 	// The rewind that it is to make, until it is confirmed.
 	Rewind *RestoreFrom `json:"rewind,omitempty"`
-	// With `resumeOnRecreate`: the nonces of the namesake's rewinds, from the submission until it is confirmed.
+	// The nonces of an earlier application's rewinds, from the submission until it is confirmed.
 	InheritedNonces []string `json:"inheritedNonces,omitempty"`
 	// How often in a row `spec.restartPolicy` has started the job again.
 	Restarts int32 `json:"restarts,omitempty"`
+	// The SHA-256 of the jar that `spec.jarURI` held. A recovery or a rollback runs no other.
+	JarSHA256 string `json:"jarSHA256,omitempty"`
+	// What pre-flight has found the job's code to set.
+	Plan *Plan `json:"plan,omitempty"`
+	// Whether the pointer in storage names the job, or cannot be written.
+	Announced bool `json:"announced,omitempty"`
 
 	// The submission, recorded before it is sent.
 	Submission *Submission `json:"submission,omitempty"`
@@ -40,6 +46,10 @@ type Run struct {
 	RunningSince *metav1.Time `json:"runningSince,omitempty"`
 	// The job's own checkpoint setting: `Off`, `Retained` or `NotRetained`.
 	Checkpointing Checkpointing `json:"checkpointing,omitempty"`
+	// Whether the job is known to run in batch mode.
+	Batch bool `json:"batch,omitempty"`
+	// Whether the operator was down for some time between the job's submission and its confirmation.
+	Unwatched bool `json:"unwatched,omitempty"`
 	// Whether the job is known to use the changelog backend, which its code may have turned on.
 	Changelog bool `json:"changelog,omitempty"`
 	// Whether the job is known to use a backend that has native savepoints only, as ForSt does.
@@ -69,6 +79,17 @@ type Run struct {
 	Ended *Failure `json:"ended,omitempty"`
 	// The newest state that the fenced job left.
 	FinalState *RestorePoint `json:"finalState,omitempty"`
+}
+
+// Plan is how a job will take checkpoints, as its graph shows before it runs. It is empty if that could not be told.
+// +kubebuilder:pruning:PreserveUnknownFields
+type Plan struct {
+	// `Off`, `Retained` or `NotRetained`.
+	Checkpointing Checkpointing `json:"checkpointing,omitempty"`
+	// The checkpoint directory, if the job has one of its own.
+	Directory string `json:"directory,omitempty"`
+	// Whether it runs in batch mode.
+	Batch bool `json:"batch,omitempty"`
 }
 
 // AdoptedRun is what is particular to a job that Lyft's operator started.
@@ -101,6 +122,14 @@ type Submission struct {
 	BorrowsState bool `json:"borrowsState,omitempty"`
 	// Whether Flink itself recovers the job after the loss of a JobManager.
 	HighAvailability bool `json:"highAvailability,omitempty"`
+	// How the job is expected to take checkpoints, until Flink has told.
+	Checkpointing Checkpointing `json:"checkpointing,omitempty"`
+	// Whether the operator turns checkpoints on for the job, since no interval is set.
+	DefaultInterval bool `json:"defaultInterval,omitempty"`
+	// The checkpoint directory that the operator gives the job, since none is set.
+	DefaultDirectory string `json:"defaultDirectory,omitempty"`
+	// Where the JobManager notes the jobs that have ended.
+	ArchiveDirectory string `json:"archiveDirectory,omitempty"`
 	// How long TaskManagers go on without their JobManager.
 	HeartbeatTimeout metav1.Duration `json:"heartbeatTimeout,omitzero,omitempty"`
 }
@@ -120,7 +149,7 @@ const (
 type RestorePoint struct {
 	// Path of the savepoint or checkpoint. It is empty for a start with no state.
 	Path string `json:"path,omitempty"`
-	// Why it was chosen: `Savepoint`, `Checkpoint`, `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`, `Namesake` or `Adopted`.
+	// Why it was chosen: `Savepoint`, `Checkpoint`, `SavepointPath`, `FirstDeploy`, `SavepointDisabled`, `FallbackWithoutState`, `JobCompleted`, `RestoreFrom`, `Namesake`, `Storage` or `Adopted`.
 	Source RestoreSource `json:"source,omitempty"`
 	// Flink's checkpoint id, where it is known.
 	CheckpointID int64 `json:"checkpointID,omitempty"`
@@ -142,6 +171,7 @@ const (
 	SourceJobCompleted         RestoreSource = "JobCompleted"
 	SourceRestoreFrom          RestoreSource = "RestoreFrom"
 	SourceNamesake             RestoreSource = "Namesake"
+	SourceStorage              RestoreSource = "Storage"
 	SourceAdopted              RestoreSource = "Adopted"
 	// SourceLost is found in a deletion only: no job ever starts from it.
 	SourceLost RestoreSource = "Lost"
@@ -164,7 +194,11 @@ type Fence struct {
 	JobManager string `json:"jobManager,omitempty"`
 	// Whether the JobManager refused the job, never gave it tasks, or counted no checkpoint at its end.
 	NoCheckpoint bool `json:"noCheckpoint,omitempty"`
-	// Whether the job can no longer write.
+	// Whether the operator ended the JobManager's process abruptly, so that it deleted no checkpoint.
+	Halted bool `json:"halted,omitempty"`
+	// Whether Flink has shown the job as ended, while a TaskManager has yet to confirm that. No successor starts meanwhile.
+	TasksUnconfirmed bool `json:"tasksUnconfirmed,omitempty"`
+	// Whether the job has ended for good.
 	Done bool `json:"done,omitempty"`
 }
 
@@ -181,6 +215,8 @@ type Handover struct {
 	Savepoint *Stop `json:"savepoint,omitempty"`
 	// With `BlueGreen`: the established job's state, from which the new version is to start.
 	Fork *RestorePoint `json:"fork,omitempty"`
+	// In the deletion of a session cluster: the stop of each of its jobs.
+	JobStops []JobStop `json:"jobStops,omitempty"`
 	// Attempts at a savepoint that have failed.
 	FailedStops int32 `json:"failedStops,omitempty"`
 	// Runs that were lost or failed before they were confirmed.
@@ -224,5 +260,20 @@ type Stop struct {
 	Began *metav1.MicroTime `json:"began,omitempty"`
 }
 
-// IsFenced reports whether the run's job can no longer write.
+// JobStop is the stop with a savepoint of one job on a session cluster.
+// +kubebuilder:pruning:PreserveUnknownFields
+type JobStop struct {
+	// Flink's job id.
+	JobID string `json:"jobID,omitempty"`
+	// Flink's trigger id of the attempt in flight.
+	TriggerID string `json:"triggerID,omitempty"`
+	// When the last attempt began or failed.
+	At metav1.Time `json:"at,omitzero,omitempty"`
+	// Attempts that have failed.
+	Failures int32 `json:"failures,omitempty"`
+	// The savepoint.
+	Path string `json:"path,omitempty"`
+}
+
+// IsFenced reports whether the run's job has ended for good.
 func (r *Run) IsFenced() bool { return r.Fence != nil && r.Fence.Done }

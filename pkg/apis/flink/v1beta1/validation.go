@@ -30,6 +30,9 @@ func (a *FlinkApplication) Validate() field.ErrorList {
 	if a.SpecError != "" {
 		return field.ErrorList{field.Forbidden(path, "it cannot be decoded, so correct it: "+a.SpecError)}
 	}
+	if tooLarge := a.ValidateSize(); tooLarge != nil {
+		return field.ErrorList{tooLarge}
+	}
 	var errs field.ErrorList
 	if len(a.Name) > maxNameLength || !applicationName.MatchString(a.Name) {
 		errs = append(errs, field.Invalid(field.NewPath("metadata", "name"), a.Name,

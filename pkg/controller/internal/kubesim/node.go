@@ -5,6 +5,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
@@ -21,6 +22,7 @@ const (
 type Process interface {
 	Terminate()
 	Kill()
+	ExitCode() int32
 }
 
 // Nodes gives each pod a node of its own.
@@ -112,6 +114,7 @@ func (n *Node) startContainer() {
 	default:
 		if container.State.Terminated != nil {
 			container.RestartCount++
+			container.LastTerminationState = container.State
 		}
 		n.status.Phase, container.Ready = corev1.PodRunning, true
 		container.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
@@ -134,7 +137,7 @@ func (n *Node) Signal(signal func(Process)) {
 	n.Process = nil
 	signal(process)
 	container := &n.status.ContainerStatuses[0]
-	container.Ready, container.State = false, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 137}}
+	container.Ready, container.State = false, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: process.ExitCode()}}
 	n.report()
 	n.after(time.Duration(min(container.RestartCount, 6))*10*time.Second, n.startContainer)
 }
@@ -149,6 +152,13 @@ func (n *Node) stopPod() {
 		n.Signal(signal)
 		n.after(n.server.upTo(time.Second), func() { n.server.DropFinalizer(n.Pod, kubeletFinalizer) })
 	})
+}
+
+// FailProbes has the container fail its readiness probe from now on.
+func (n *Node) FailProbes() {
+	n.status.ContainerStatuses[0].Ready = false
+	n.status.Conditions = []corev1.PodCondition{{Type: corev1.ContainersReady, Status: corev1.ConditionFalse, LastTransitionTime: metav1.NewTime(n.server.clock.Now())}}
+	n.report()
 }
 
 // Evict is the kubelet's eviction under pressure. The pod stays, as Failed.

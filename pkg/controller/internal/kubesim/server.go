@@ -187,6 +187,16 @@ func (s *Server) Delete(object Object, foreground bool) error {
 	return err
 }
 
+// Wipe removes every object at once, as the loss of the Kubernetes cluster does.
+func (s *Server) Wipe() {
+	for _, before := range s.All() {
+		after := copyOf(before)
+		after.SetDeletionTimestamp(new(metav1.NewTime(s.clock.Now())))
+		after.SetFinalizers(nil)
+		s.commit(before, after)
+	}
+}
+
 // DropFinalizer removes a finalizer, if the object still exists and has it.
 func (s *Server) DropFinalizer(object Object, finalizer string) {
 	_, _ = Patch(s, object, func(object Object) bool {

@@ -11,9 +11,10 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
-import java.security.DigestInputStream;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.ZipException;
@@ -26,36 +27,48 @@ final class Fetch {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
   private static final Pattern WEB = Pattern.compile("(https?://)(?:([^/]*)@)?(.*)");
 
-  /** Returns why what is at the URI can never be the job's jar, or nothing. */
-  static String jar(String uri, String sha256, File target) throws Exception {
-    if (target.exists()) {
-      return "";
+  /** Answers with the jar's SHA-256, and with why it can never be the job's if that is so. */
+  static void jar(String uri, String sha256, File target, Map<String, Object> answer) throws Exception {
+    if (target.exists() && fits(target, sha256, answer)) {
+      return;
     }
     if (uri.startsWith("local:") && !inImage(uri).isFile()) {
-      return "the image has no file " + inImage(uri);
+      answer.put("broken", "the image has no file " + inImage(uri));
+      return;
     }
     // Flink lists only names that end in .jar, so no half of one is ever run.
     File partial = File.createTempFile("fetching", ".part", target.getParentFile());
     try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      try (InputStream in = new DigestInputStream(open(uri), digest)) {
+      try (InputStream in = open(uri)) {
         Files.copy(in, partial.toPath(), StandardCopyOption.REPLACE_EXISTING);
       }
       if (!isArchive(partial)) {
         // A download that broke off looks the same, so this may heal.
         throw new IOException("it is no jar, or was cut short after " + partial.length() + " bytes");
       }
-      String found = String.format("%064x", new BigInteger(1, digest.digest()));
-      if (!sha256.isEmpty() && !found.equalsIgnoreCase(sha256)) {
-        return "its SHA-256 is " + found + ", and not that of spec.jarSHA256";
+      if (fits(partial, sha256, answer)) {
+        Files.move(partial.toPath(), target.toPath(), StandardCopyOption.ATOMIC_MOVE);
       }
-      Files.move(partial.toPath(), target.toPath(), StandardCopyOption.ATOMIC_MOVE);
-      return "";
     } catch (IOException | RuntimeException failure) {
       throw new IOException(withoutSecrets(Probe.rootCause(failure), uri));
     } finally {
       Files.deleteIfExists(partial.toPath());
     }
+  }
+
+  private static boolean fits(File jar, String sha256, Map<String, Object> answer) throws IOException, NoSuchAlgorithmException {
+    MessageDigest digest = MessageDigest.getInstance("SHA-256");
+    try (InputStream in = new FileInputStream(jar)) {
+      byte[] buffer = new byte[1 << 16];
+      for (int count; (count = in.read(buffer)) > 0; ) {
+        digest.update(buffer, 0, count);
+      }
+    }
+    String found = String.format("%064x", new BigInteger(1, digest.digest()));
+    boolean fits = sha256.isEmpty() || found.equalsIgnoreCase(sha256);
+    answer.put("text", found);
+    answer.put("broken", fits ? "" : "its SHA-256 is " + found + ", and not " + sha256);
+    return fits;
   }
 
   /** A file system repeats the path that it was given. */

@@ -14,11 +14,13 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** Runs one errand on a JobManager and throws the answer. probe.go has the other side of the format. */
 public final class Probe {
   private static final int MAX_CAUSES = 20;
+  private static final int HALT_EXIT_CODE = 86;
 
   public static void main(String[] encoded) throws IOException {
     List<String> arguments = new ArrayList<>();
@@ -71,7 +73,22 @@ public final class Probe {
         new ProgramCheck(new Program(arguments)).run(Configuration.fromMap(clusterSettings()), answer);
         break;
       case "fetch":
-        answer.put("broken", Fetch.jar(arguments.get(0), arguments.get(1), new File(uploadDirectory(), arguments.get(2))));
+        Fetch.jar(arguments.get(0), arguments.get(1), new File(uploadDirectory(), arguments.get(2)), answer);
+        break;
+      case "pointer":
+        answer.put("text", Pointer.read(new Path(arguments.get(0))));
+        break;
+      case "point":
+        if (Pointer.write(new Path(arguments.get(0)), arguments.get(1))) {
+          Archive.prune(new Path(arguments.get(0)), arguments.subList(2, arguments.size()));
+        }
+        break;
+      case "ending":
+        answer.put("text", Archive.stateOf(new Path(arguments.get(0)), arguments.get(1)));
+        break;
+      case "halt":
+        // In any gentler end, Flink deletes the checkpoints that are not retained.
+        Runtime.getRuntime().halt(HALT_EXIT_CODE);
         break;
       case "python":
         answer.putAll(PythonClient.call(clusterSettings(), arguments));

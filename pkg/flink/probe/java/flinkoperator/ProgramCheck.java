@@ -42,6 +42,7 @@ final class ProgramCheck {
     try {
       boolean changelog = Changelog.isUsedBy(graph, configuration);
       answer.put("changelog", changelog);
+      CheckpointPlan.describe(graph, program.getUserCodeClassLoader(), answer);
       CheckpointMetadata state = newestMetadata(program.getUserCodeClassLoader());
       if (state == null) {
         answer.put("inconclusive", "the job has no snapshot to compare with");
@@ -49,7 +50,7 @@ final class ProgramCheck {
         String objection = changelog ? Changelog.objectionTo(state) : "";
         answer.put("misfit", objection.isEmpty() ? misfit(graph, state, mayDrop) : objection);
       }
-    } catch (IOException | RuntimeException | LinkageError unreadable) {
+    } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
       answer.put("inconclusive", Probe.rootCause(unreadable));
     }
   }

@@ -48,7 +48,7 @@ final class Storage {
     }
   }
 
-  private static boolean holds(Path directory, String name) throws IOException {
+  static boolean holds(Path directory, String name) throws IOException {
     return Arrays.stream(list(directory)).anyMatch(entry -> entry.getPath().getName().equals(name));
   }
 

@@ -1,0 +1,144 @@
+package controller
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+)
+
+// simBackup is what a tool such as Velero keeps. What it restores has new UIDs.
+type simBackup struct {
+	life     *simLife
+	manifest simManifest
+	app      *v1beta1.FlinkApplication
+	records  []*corev1.ConfigMap
+}
+
+var disasterMoves = []simMove{
+	{"backup", 3, (*simulation).takeBackup},
+	{"new cluster, fed from Git", 2, func(s *simulation) { s.loseCluster(nil, false) }},
+	{"restore without status", 1, func(s *simulation) { s.loseCluster(s.backupToRestore(), false) }},
+	{"restore with status", 1, func(s *simulation) { s.loseCluster(s.backupToRestore(), true) }},
+}
+
+// runsPlainly is true of an application at rest with one job of this operator's.
+func (s *simulation) runsPlainly() bool {
+	app := s.app()
+	return s.atRest() && app.Status.Reason == string(v1beta1.ReasonJobRunning) && app.Status.Established == nil && app.Status.Current.Adopted == nil && app.DeletionTimestamp == nil
+}
+
+func (s *simulation) takeBackup() {
+	if s.runUntil(time.Minute, s.runsPlainly) {
+		s.backup = &simBackup{s.life(), s.life().manifest(), s.app(), kubesim.List[*corev1.ConfigMap](&s.server.Store)}
+	}
+}
+
+// backupToRestore has the application go on for a while after a backup. It returns nil if none can be had.
+func (s *simulation) backupToRestore() *simBackup {
+	if s.backup == nil || s.backup.life != s.life() {
+		s.backup = nil
+		if s.takeBackup(); s.chance(0.7) {
+			s.update(func(*simManifest) {})
+			s.awaitMoment()
+		}
+	}
+	return s.backup
+}
+
+// loseCluster leaves storage alone, and perhaps the processes of Flink: their Kubernetes cluster is then merely another one.
+func (s *simulation) loseCluster(backup *simBackup, withStatus bool) {
+	life, app := s.life(), s.app()
+	manifest := life.manifest()
+	if backup != nil {
+		manifest = backup.manifest
+	}
+	if app == nil || s.server.Terminating() || !s.storageTells(manifest) {
+		return
+	}
+	lingers := s.runsPlainly() && s.exists(life.newest[0]) && s.chance(0.4)
+	s.log("fault", "takes the Kubernetes cluster (its job runs on: %t)", lingers)
+	s.crash(s.between(time.Second, time.Minute))
+	s.stopRival()
+	s.disasters++
+	s.disturb(deploymentRemoved | jobManagerLost)
+	for _, node := range slices.Clone(s.nodes.All()) {
+		if process := processOn(node); process != nil {
+			process.cluster.hurt, process.cluster.elsewhere = true, true
+			if lingers {
+				node.Process = nil
+				s.later(s.between(time.Minute, 20*time.Minute), process.Kill)
+			}
+		}
+		node.Remove()
+	}
+	life.unattended = true
+	s.server.Wipe()
+
+	if s.backup = nil; backup != nil {
+		for _, record := range backup.records {
+			s.must(s.server.Create(record))
+		}
+	}
+	if backup == nil || !withStatus {
+		s.apply(manifest)
+		return
+	}
+	s.logManifest(manifest)
+	life.applied, life.appliedAt = append(life.applied, manifest), append(life.appliedAt, s.clock.Now())
+	life.unattended, life.robbed[backup.app.Status.Current.Cluster] = false, true
+	clear(life.solitary)
+	s.must(s.server.Create(backup.app))
+}
+
+// storageTells reports whether a manifest names the storage in which the application's state can be found.
+// Nothing leads to the state of a job that this operator has never had, or could write nothing about, or to a second BlueGreen version.
+func (s *simulation) storageTells(manifest simManifest) bool {
+	life, status := s.life(), &s.app().Status
+	elsewhere := func(applied simManifest) bool { return applied.Storage != manifest.Storage }
+	moved := slices.ContainsFunc(s.lives, func(life *simLife) bool { return slices.ContainsFunc(life.applied, elsewhere) })
+	justTornDown := status.Current != nil && status.Current.Colour != "" && status.Lineage.Written == ""
+	return !moved && (life.legacy == nil || status.Lineage.Written != "") && status.Lineage.Error == "" && status.Established == nil && !justTornDown
+}
+
+// vouch does as status advises once no job runs elsewhere.
+func (s *simulation) vouch() {
+	s.log("user", "vouches that the earlier job has stopped")
+	_, err := kubesim.Patch(s.server, s.app(), func(app *v1beta1.FlinkApplication) bool {
+		metav1.SetMetaDataAnnotation(&app.ObjectMeta, v1beta1.AnnotationStoppedBefore, s.clock.Now().Format(time.RFC3339))
+		return true
+	})
+	s.must(err)
+}
+
+// recordIsLost reports whether a fault has taken the record of an earlier application, or kept it from being written.
+func (s *simulation) recordIsLost(life *simLife) bool {
+	record := s.recordOf(life)
+	return (life.unattended || s.felt(serverDown, life.deployingSince) > 0) && (record == nil || record.Source == "")
+}
+
+// untraceable is for a first job. It reports whether the state before it has lost its record, and has no pointer in the storage that this job names.
+func (s *simulation) untraceable(line *simLine, job *flinktest.Job) bool {
+	var last *flinktest.Job
+	if line.counting != nil {
+		last = line.counting.Job
+	} else if state := line.newest[0]; state != nil {
+		last = state.Job
+	}
+	if last == nil {
+		return false
+	}
+	cluster := s.clusterOf(last)
+	unwritable := s.truthOf(last).lyfts || s.lossy || s.felt(storageDenied|hidesCluster, last.SubmittedAt.Add(-time.Minute)) > 0
+	return s.recordIsLost(cluster.life) && (s.designOf(last).Storage != s.designOf(job).Storage || (unwritable && !s.truthOf(last).pointedAt))
+}
+
+// mayRunElsewhere reports whether nothing in Kubernetes shows that the earlier jobs were its own.
+func (s *simulation) mayRunElsewhere() bool {
+	return s.disasters > 0 || slices.ContainsFunc(s.lives[:len(s.lives)-1], s.recordIsLost)
+}

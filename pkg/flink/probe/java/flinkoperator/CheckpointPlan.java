@@ -1,0 +1,46 @@
+package flinkoperator;
+
+import java.io.IOException;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.checkpoint.CheckpointRetentionPolicy;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobType;
+import org.apache.flink.runtime.jobgraph.tasks.CheckpointCoordinatorConfiguration;
+import org.apache.flink.runtime.jobgraph.tasks.JobCheckpointingSettings;
+import org.apache.flink.util.SerializedValue;
+
+/** Tells from a job's graph how it will take checkpoints. Its code may differ from its cluster in that. */
+final class CheckpointPlan {
+  static void describe(JobGraph graph, ClassLoader userCode, Map<String, Object> answer) throws IOException, ReflectiveOperationException {
+    answer.put("batch", graph.getJobType() == JobType.BATCH);
+    JobCheckpointingSettings settings = graph.getCheckpointingSettings();
+    CheckpointCoordinatorConfiguration checkpoints = settings == null ? null : settings.getCheckpointCoordinatorConfiguration();
+    if (checkpoints == null || checkpoints.getCheckpointInterval() == Long.MAX_VALUE) {
+      answer.put("checkpointing", "Off");
+      return;
+    }
+    boolean retained = checkpoints.getCheckpointRetentionPolicy() == CheckpointRetentionPolicy.RETAIN_ON_CANCELLATION;
+    answer.put("checkpointing", retained ? "Retained" : "NotRetained");
+
+    // A backend of Flink 1 that is a storage too wins over the job's storage, and that over its settings.
+    Configuration job = graph.getJobConfiguration();
+    Object directory = job.getString("execution.checkpointing.dir", job.getString("state.checkpoints.dir", ""));
+    for (SerializedValue<?> part : new SerializedValue<?>[] {settings.getDefaultCheckpointStorage(), settings.getDefaultStateBackend()}) {
+      Object storage = part == null ? null : part.deserializeValue(userCode);
+      Object nested = get(storage, "getCheckpointBackend");
+      Object path = get(nested == null ? storage : nested, "getCheckpointPath");
+      directory = path == null ? directory : path;
+    }
+    answer.put("path", directory);
+  }
+
+  /** These classes share no interface, and Flink 2 lacks some. */
+  private static Object get(Object from, String getter) throws ReflectiveOperationException {
+    try {
+      return from == null ? null : from.getClass().getMethod(getter).invoke(from);
+    } catch (NoSuchMethodException other) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package lifecycle
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
+)
+
+// An application inherits from an earlier one of the same name: one that was deleted here, or one that the pointer in storage tells of.
+// So does one whose status is older than that pointer, as after a restore from a backup.
+
+// spentPathsKept keeps a revert in Git from bringing back a savepointPath.
+const spentPathsKept = 10
+
+// inherited returns what stands in for the application's own state until a job of it is confirmed, or nil.
+func (p *pass) inherited() *Pointer {
+	// The operator has written this text itself.
+	pointer, _ := workload.ReadPointer(p.root().Lineage.Inherited)
+	return pointer
+}
+
+// lineageOf places a run among the jobs that hand the same state on. One that starts beside a job which may run elsewhere begins a lineage.
+func (p *pass) lineageOf(run *v1beta1.Run) (id string, serial int64) {
+	own, inherited := p.root().Lineage, p.inherited()
+	switch {
+	case inherited == nil || run == p.status.Current:
+		return cmp.Or(own.ID, string(p.app.UID)), own.Serial
+	case inherited.Ended && inherited.Lineage != "":
+		return inherited.Lineage, max(own.Serial, inherited.Serial+1)
+	}
+	return string(p.app.UID), max(own.Serial, inherited.Serial+1)
+}
+
+// extendLineage is for a run that is about to hold the application's state.
+func (p *pass) extendLineage(run *v1beta1.Run) {
+	if p.keepsPointer() {
+		own := &p.root().Lineage
+		own.ID, own.Serial = p.lineageOf(run)
+		own.Serial, own.Holder, own.Inherited = own.Serial+1, string(p.app.UID), ""
+	}
+}
+
+// spentPaths adds the spec's own to those that status remembers.
+func (p *pass) spentPaths() []string {
+	spent := p.root().Lineage.SpentPaths
+	if path := p.spec.FirstRestorePath(); path != "" {
+		return merged([]string{digestOf(path)}, spent, spentPathsKept)
+	}
+	return spent
+}
+
+// merged puts those of newer that are not among older before them.
+func merged(newer, older []string, limit int) []string {
+	all := append(slices.DeleteFunc(slices.Clone(newer), func(item string) bool { return slices.Contains(older, item) }), older...)
+	return all[:min(len(all), limit)]
+}
+
+// inheritanceKnown reports whether it is known what the next run inherits, if anything. A job that ran when the pointer was last written needs no look.
+func (p *pass) inheritanceKnown() bool {
+	next, left := p.status.Next, p.observed.LeftRecord
+	first := p.predecessor() == nil
+	if (next.Announced && p.inherited() == nil && !p.restoredFromBackup()) || p.forking() {
+		return true
+	}
+	if first && left != nil && left.ExpiresAt.IsZero() {
+		// The expiry is written last, so a record with none may be out of date.
+		return p.wait(v1beta1.ReasonLookingForState, "Reading the restore point of the deleted application of this name")
+	}
+	stored, known := p.storedPointer(first)
+	if !known {
+		return false
+	}
+	best := p.inherited()
+	switch current := p.status.Current; {
+	case best != nil:
+	case first && left != nil:
+		best = &Pointer{Record: *left, Ended: true}
+	case !first && p.keepsPointer() && p.restoredFromBackup():
+		best = new(p.pointerTo(current, p.lastRecordOf(current)))
+		best.Writer, best.Records, best.Ended = types.UID(p.root().Lineage.Holder), nil, current.Suspended
+	}
+	if stored != nil && p.outranks(stored, best) {
+		best = stored
+		best.Ended = best.Ended || (left != nil && (slices.Contains(best.Records, left.UID) || (left.Closed && left.Owner == best.Writer)))
+	}
+	if best == nil {
+		return true
+	}
+
+	root := p.root()
+	root.Lineage.Inherited = best.Text()
+	if first && !p.spec.Resumes() {
+		return true
+	}
+	root.RestoreNonces, root.Lineage.SpentPaths = merged(best.Nonces, root.RestoreNonces, noncesKept), merged(best.SpentPaths, root.Lineage.SpentPaths, spentPathsKept)
+	if next.Rewind != nil && slices.Contains(root.RestoreNonces, next.Rewind.Nonce) {
+		next.Rewind, p.moved = nil, true
+	}
+	return true
+}
+
+func (p *pass) restoredFromBackup() bool {
+	holder := p.root().Lineage.Holder
+	return holder != "" && holder != string(p.app.UID)
+}
+
+// outranks reports whether the pointer in storage tells of newer state than status does, or than the best that is known, which may be nil.
+func (p *pass) outranks(stored, best *Pointer) bool {
+	own, ours := p.root().Lineage, stored.Writer == p.app.UID
+	switch {
+	case ours && (stored.Serial <= own.Serial || best != nil) && stored.RunCount <= p.root().RunCount:
+		return false
+	case best == nil:
+		// Another lineage is that of an application which merely shares the directory.
+		return p.predecessor() == nil || own.ID == "" || (stored.Lineage == own.ID && stored.Serial >= own.Serial)
+	case best.Lineage == "":
+		return true
+	case stored.Lineage != best.Lineage:
+		return !best.Ended
+	}
+	// A deletion in this Kubernetes cluster has recorded all that its pointer says, and may have failed to write a last one.
+	left := p.observed.LeftRecord
+	closedHere := best.Writer == "" && left != nil && left.Closed && left.Owner == stored.Writer
+	return stored.Serial > best.Serial || (stored.Serial == best.Serial && !closedHere)
+}
+
+// storedPointer returns the pointer in the next run's storage, or nil, and reports whether that is known.
+func (p *pass) storedPointer(first bool) (*Pointer, bool) {
+	next := p.status.Next
+	home := p.homeOf(next)
+	if home == "" {
+		return nil, true
+	}
+	key, request := "read the pointer for "+next.JobID, flink.ReadPointer{Home: home}
+	outcome, answered := p.ask(next.Cluster, key, request)
+	if !answered {
+		return nil, p.wait(v1beta1.ReasonLookingForState, "Looking in %s for newer state", home)
+	}
+	pointer, damage := workload.ReadPointer(outcome.Result.Pointer)
+	switch err := cmp.Or(outcome.Err, damage); {
+	case err == nil:
+		if inherited := p.inherited(); inherited != nil && !inherited.Ended && !next.Announced {
+			// Its job may yet be stopped.
+			p.call(next.Cluster, key, request)
+		}
+		return pointer, true
+	case first && !p.spec.Resumes(), p.dropsState(), damage != nil && (!first || next.Rewind != nil):
+		return nil, true
+	case !first && !isDenied(err):
+		// A JobManager that cannot run the probe has written no pointer either.
+		return nil, true
+	case first:
+		p.call(next.Cluster, key, request)
+		return nil, p.stall(v1beta1.ReasonStateUnreadable, "Cluster %s cannot tell whether an earlier application of this name has left state, since it cannot read %s/pointer: %s. "+
+			"Correct the directory, the file or the access, or %s", next.Cluster, home, err, anewRemedy)
+	default:
+		p.call(next.Cluster, key, request)
+		p.trouble(v1beta1.ReasonStateUnreadable, "Cluster %s cannot read %s/pointer: %s. Restore its access", next.Cluster, home, err)
+		p.waiting.stalled = outcome.Attempts >= markAttempts
+		return nil, false
+	}
+}

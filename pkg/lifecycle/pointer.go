@@ -1,0 +1,158 @@
+package lifecycle
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
+)
+
+// The pointer in storage leads to the application's state when its status is lost or out of date. This file writes it.
+
+const (
+	// pointerPause follows a write that was refused.
+	pointerPause = 5 * time.Minute
+	// lastPointerLimit bounds the time for which the cluster of a job that has ended is kept to write that down.
+	lastPointerLimit = 20 * time.Second
+	// newerKept is more jobs than can fail to be confirmed one after the other and each leave a checkpoint.
+	newerKept = 5
+)
+
+// Pointer is a Record in storage.
+type Pointer = workload.Pointer
+
+// homeOf is where a run's cluster keeps the pointer, or nothing if it has no storage.
+func (p *pass) homeOf(run *v1beta1.Run) string {
+	settings := p.settingsOf(run)
+	return workload.Home(cmp.Or(settings.CheckpointDirectory, p.savepointDirectory(run), settings.SavepointDirectory), p.app)
+}
+
+// keepsPointer is true of the one version that the record is about.
+func (p *pass) keepsPointer() bool {
+	if p.newer != nil {
+		return !p.newer.tearingDown()
+	}
+	return p.status.Established == nil || p.tearingDown()
+}
+
+// pointerTo takes a Record, which it gives the place of every stop to come.
+func (p *pass) pointerTo(run *v1beta1.Run, record Record) Pointer {
+	if run != nil && !record.Final && record.SavepointDirectory == "" {
+		record.SavepointDirectory = run.StopDirectory
+	}
+	return Pointer{Record: record, Writer: p.app.UID, RunCount: p.status.RunCount, Records: uidOf(p.observed.Record)}
+}
+
+func uidOf(record *Record) []types.UID {
+	if record == nil || record.UID == "" {
+		return nil
+	}
+	return []types.UID{record.UID}
+}
+
+// announced reports whether the pointer names the next run, as it has to before that can leave any state.
+func (p *pass) announced() bool {
+	current, next := p.status.Current, p.status.Next
+	if next.Announced || !p.keepsPointer() {
+		return true
+	}
+	pointer := p.pointerTo(current, p.recordOf(current))
+	switch inherited := p.inherited(); {
+	case inherited != nil:
+		pointer.Record, pointer.Newer = inherited.Record, inherited.Newer
+		if pointer.Records = append(pointer.Records, uidOf(p.observed.LeftRecord)...); !inherited.Ended {
+			// Its job may run where nobody here can see it.
+			pointer.Records = nil
+		}
+	case current != nil && current.FinalState != nil:
+		pointer.Record = p.lastRecordOf(current)
+	}
+	pointer.Lineage, pointer.Serial = p.lineageOf(next)
+	if directory := p.checkpointDirectoryOf(next); directory != "" {
+		pointer.Newer = slices.Concat([]string{directory}, pointer.Newer[:min(len(pointer.Newer), newerKept-1)])
+	}
+	if home := p.homeOf(next); home != "" {
+		key, request := p.pointCall(home, pointer)
+		outcome, done := p.tryStorage(next.Cluster, key, request)
+		if !done {
+			return p.wait(v1beta1.ReasonRunningPreflight, "Noting in %s where job %s will keep its state", home, next.JobID)
+		}
+		p.notePointer(key, request, outcome)
+	}
+	next.Announced = true
+	return true
+}
+
+// tendStorage keeps the pointer, and what else a recovery will need, up to date while no handover does.
+func (p *pass) tendStorage() {
+	for _, version := range p.versions() {
+		if version.status.Handover == nil && version.status.Abandoned == nil {
+			version.pointerSettled()
+			version.learnJar()
+		}
+	}
+}
+
+// pointerSettled is for a version with no next run. It reports whether the pointer is up to date, or not worth waiting for.
+func (p *pass) pointerSettled() bool {
+	run := p.status.Current
+	if run == nil || run.Session || run != p.newestSubmitted() || !p.keepsPointer() || p.inherited() != nil || !p.keeps(run) || isDormant(run) {
+		return true
+	}
+	late := run.Fence == nil || p.expired(run.Fence.Since.Time, lastPointerLimit)
+	if !p.cluster(run).answers() || (run.Fence != nil && (!cannotWrite(run) || p.endUnexplained(run))) {
+		return late || !p.unpolled(run)
+	}
+	home, pointer := p.homeOf(run), p.pointerTo(run, p.recordOf(run))
+	if run.Fence != nil {
+		pointer = p.pointerTo(run, p.lastRecordOf(run))
+		pointer.Ended = !slices.ContainsFunc(p.allRuns(), func(other *v1beta1.Run) bool { return other.Submission != nil && !cannotWrite(other) })
+	}
+	key, request := p.pointCall(home, pointer)
+	if home == "" || p.root().Lineage.Written == key {
+		return true
+	}
+	outcome, answered := p.ask(run.Cluster, key, request)
+	if !answered {
+		return late
+	}
+	if p.notePointer(key, request, outcome); outcome.Err != nil && p.reached(outcome.EndedAt.Add(pointerPause)) {
+		p.call(run.Cluster, key, request)
+	}
+	return true
+}
+
+// pointCall returns a key that changes with what is written, and where.
+func (p *pass) pointCall(home string, pointer Pointer) (string, flink.Point) {
+	request := flink.Point{Home: home, Text: pointer.Text()}
+	for _, run := range cmp.Or(p.newer, p).allRuns() {
+		request.Clusters = append(request.Clusters, run.Cluster)
+	}
+	return "pointer " + digestOf(home+request.Text), request
+}
+
+func (p *pass) notePointer(key string, request flink.Point, outcome flink.Outcome) {
+	lineage := &p.root().Lineage
+	if succeeded(outcome) {
+		if p.status.Current != nil && lineage.Inherited == "" {
+			lineage.ID, _ = p.lineageOf(p.status.Current)
+			lineage.Holder = string(p.app.UID)
+		}
+		lineage.Written, lineage.Error = key, ""
+		return
+	}
+	cause := cmp.Or(errorText(outcome.Err), silence)
+	if lineage.Written = ""; lineage.Error == "" {
+		lineage.Error = cause
+		p.warn("PointerUnwritable", "Cannot write to %s: %s. Until that works, the job's state is not found without this resource's status", request.Home, cause)
+	}
+}
+
+func digestOf(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }

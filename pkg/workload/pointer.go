@@ -1,0 +1,76 @@
+package workload
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+)
+
+// Home is the directory, beside an application's checkpoints, in which the operator keeps what has to outlive the Kubernetes cluster.
+func Home(stateDirectory string, app *v1beta1.FlinkApplication) string {
+	if stateDirectory == "" {
+		return ""
+	}
+	return strings.TrimSuffix(stateDirectory, "/") + "/flinkoperator/" + app.Namespace + "/" + app.Name
+}
+
+// Pointer leads from an application's name to its state. It is a Record that is kept in storage.
+type Pointer struct {
+	Record
+	// Newer holds the checkpoint directories of jobs that may have gone on from the Record's state, newest first.
+	Newer []string `json:"newer,omitempty"`
+	// Ended says that none of its jobs can write any more.
+	Ended bool `json:"ended,omitempty"`
+
+	Writer types.UID `json:"writer,omitempty"`
+	// RunCount orders those pointers of a Writer that have the same Serial.
+	RunCount int64 `json:"runCount,omitempty"`
+	// Records holds the UIDs of ConfigMaps beside the Writer. Whoever sees one of them also sees the pods of its jobs.
+	Records []types.UID `json:"records,omitempty"`
+}
+
+// maxPathLength guards status, which takes paths whole.
+const maxPathLength = 4096
+
+// Text is the pointer as flink.Point takes it.
+func (p Pointer) Text() string {
+	// Text and numbers can always be encoded.
+	encoded, _ := json.Marshal(p)
+	return fmt.Sprintf("%s %012d%012d\n%s\n", p.Writer, p.Serial, p.RunCount, encoded)
+}
+
+// ReadPointer is the inverse of Text. It returns nil for no text.
+func ReadPointer(text string) (*Pointer, error) {
+	if text == "" {
+		return nil, nil
+	}
+	var pointer Pointer
+	_, encoded, _ := strings.Cut(text, "\n")
+	paths := func() []string {
+		return append([]string{pointer.Path, pointer.CheckpointDirectory, pointer.SavepointDirectory, pointer.OlderPath}, pointer.Newer...)
+	}
+	if json.Unmarshal([]byte(encoded), &pointer) != nil || slices.ContainsFunc(paths(), func(path string) bool { return len(path) > maxPathLength }) {
+		return nil, errors.New("it is damaged")
+	}
+	return &pointer, nil
+}
+
+// ArchiveVariable names the directory in which a JobManager is to note the jobs that have ended, unless its settings name one.
+const ArchiveVariable = "OPERATOR_FLINK_ARCHIVE"
+
+func (c Cluster) archiveDirectory() string {
+	settings := flink.ReadSettings(c.spec.FlinkConfig.Settings())
+	home := Home(cmp.Or(settings.CheckpointDirectory, settings.SavepointDirectory, c.spec.Savepoints.Directory), c.owner.App)
+	if home == "" || c.spec.IsSession() {
+		return ""
+	}
+	return literalToKubernetes(home + "/ended/" + c.id)
+}
