@@ -30,7 +30,8 @@ func recreate(app *harness.App, spec harness.Patch) *v1beta1.RestorePoint {
 
 func TestWhatWasUsedBeforeRewindsNoSuccessor(t *testing.T) {
 	app := env.NewApp(t, harness.Flink2)
-	app.Deploy(harness.Patch{"savepoints": harness.Patch{"nonce": "1"}})
+	app.Deploy(nil)
+	app.Patch(harness.Patch{"savepoints": harness.Patch{"nonce": "1"}})
 	old := awaitSavepoints(app, 1)[0].Path
 	inGit := harness.Patch{"savepointPath": old}
 	assert.Equal(t, v1beta1.SourceSavepointPath, recreate(app, inGit).Source, "a path that is new is asked for")

@@ -14,7 +14,6 @@ spec:
     maxAge: 7d
     cleanCheckpoints: true
   suspend: false
-  resumeOnRecreate: true
   restartPolicy: OnFailure
   # restoreFrom: {nonce: "1", path: PATH-FROM-STATUS}
 

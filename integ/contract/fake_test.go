@@ -33,6 +33,7 @@ func startFake(_ *testing.T, kind storage) cluster {
 		c.url = map[storage]string{hadoopS3: "hdfs://bucket", prestoS3: "s3://bucket"}[kind]
 		config.CheckpointDirectory, config.SavepointDirectory = c.url+"/_entropy_/checkpoints", c.url+"/savepoints"
 	}
+	config.ArchiveDirectory = c.url + "/ended"
 	c.world = flinktest.NewWorld(func() time.Time { return c.now })
 	c.cluster = c.world.NewCluster(config)
 	c.JobManager = c.cluster.StartJobManager()

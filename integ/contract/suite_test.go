@@ -60,9 +60,9 @@ type testCase struct {
 // runContract starts a cluster for each kind of storage, one after the other.
 func runContract(t *testing.T, start func(*testing.T, storage) cluster, storages ...storage) {
 	cases := map[storage][]testCase{
-		files:       slices.Concat(clusterCases, submitCases, stopCases, savepointCases, checkpointCases, storageCases, checkCases, restartCases),
-		hadoopS3:    slices.Concat(storageCases, hadoopCases, objectCases),
-		prestoS3:    slices.Concat(storageCases, prestoCases, objectCases),
+		files:       slices.Concat(clusterCases, submitCases, stopCases, savepointCases, checkpointCases, storageCases, checkCases, pointerCases, planCases, restartCases),
+		hadoopS3:    slices.Concat(storageCases, hadoopCases, objectCases, pointerCases),
+		prestoS3:    slices.Concat(storageCases, prestoCases, objectCases, pointerCases),
 		noDirectory: noDirectoryCases,
 	}
 	for _, storage := range storages {

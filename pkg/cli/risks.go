@@ -48,11 +48,12 @@ func stateRisks(app *v1beta1.FlinkApplication) (risks []string) {
 		return risks
 	}
 	values := app.Spec.FlinkConfig.Settings()
-	checkpointing, directory := v1beta1.CheckpointingRetained, flink.ReadSettings(values).CheckpointDirectory
+	settings := flink.ReadSettings(values)
+	checkpointing, directory := v1beta1.CheckpointingRetained, cmp.Or(settings.CheckpointDirectory, app.Spec.Savepoints.Directory, settings.SavepointDirectory)
 	switch run := app.Status.Current; {
 	case run != nil && run.Checkpointing != "":
 		checkpointing, directory = run.Checkpointing, run.CheckpointDirectory
-	case values["execution.checkpointing.interval"] == "":
+	case !settings.HasInterval && (directory == "" || app.Spec.SavepointDisabled):
 		checkpointing = v1beta1.CheckpointingOff
 	case !strings.EqualFold(cmp.Or(values[retentionKey], "RETAIN_ON_CANCELLATION"), "RETAIN_ON_CANCELLATION"):
 		checkpointing = v1beta1.CheckpointingNotRetained
@@ -61,7 +62,7 @@ func stateRisks(app *v1beta1.FlinkApplication) (risks []string) {
 		applies bool
 		message string
 	}{
-		{checkpointing == v1beta1.CheckpointingOff, "It takes no checkpoints, so a failure takes it back to its start; set execution.checkpointing.interval in spec.flinkConfig"},
+		{checkpointing == v1beta1.CheckpointingOff, "It takes no checkpoints, so a failure loses its state; set state.checkpoints.dir and execution.checkpointing.interval in spec.flinkConfig"},
 		{checkpointing == v1beta1.CheckpointingNotRetained, "Its checkpoints are not retained, so a lost JobManager may leave none; set " + retentionKey + " to RETAIN_ON_CANCELLATION"},
 		{checkpointing != v1beta1.CheckpointingOff && directory == "", "Its checkpoints stay in the JobManager's memory; set state.checkpoints.dir in spec.flinkConfig"},
 		{app.Spec.SavepointDisabled, "spec.savepointDisabled starts each update with no state; remove it unless the job has none"},

@@ -23,7 +23,7 @@ func flinkConnector(restConfig *rest.Config, settings func() config.Operator) (f
 	if err != nil {
 		return nil, err
 	}
-	inCluster := server.Hostname() == os.Getenv("KUBERNETES_SERVICE_HOST")
+	inCluster := isInCluster(restConfig)
 
 	return func(endpoint monitor.Endpoint) flink.API {
 		proxyPath := fmt.Sprintf("/api/v1/namespaces/%s/services/%s:%d/proxy", endpoint.Namespace, endpoint.Service, endpoint.Port)
@@ -36,4 +36,9 @@ func flinkConnector(restConfig *rest.Config, settings func() config.Operator) (f
 		}
 		return flinkrest.New(transport, base)
 	}, nil
+}
+
+func isInCluster(restConfig *rest.Config) bool {
+	server, _, err := rest.DefaultServerUrlFor(restConfig)
+	return err == nil && server.Hostname() == os.Getenv("KUBERNETES_SERVICE_HOST")
 }

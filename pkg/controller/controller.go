@@ -43,6 +43,7 @@ type Controller struct {
 	log      *logrus.Logger
 	// namespace is the operator's own.
 	namespace string
+	outside   bool
 	synced    atomic.Bool
 }
 
@@ -60,7 +61,7 @@ func New(restConfig *rest.Config, namespace string, settings func() config.Opera
 		return nil, fmt.Errorf("building the Flink client: %w", err)
 	}
 	return &Controller{
-		clients: clients, settings: settings, metrics: metrics, log: log, namespace: namespace,
+		clients: clients, settings: settings, metrics: metrics, log: log, namespace: namespace, outside: !isInCluster(restConfig),
 		connect: func(endpoint monitor.Endpoint) flink.API { return metrics.CountFlink(connect(endpoint)) },
 	}, nil
 }
@@ -93,7 +94,7 @@ func (c *Controller) Run(ctx context.Context) error {
 	reconciler := newReconciler(ctx, surroundings{
 		caches: informers, kube: c.clients, connect: c.connect, clock: monitor.SystemClock{}, enqueue: queue.Add, inHandover: informers.inHandover(),
 		events: broadcaster.NewRecorder(scheme.Scheme, corev1.EventSource{Component: eventComponent}), settings: c.settings, log: c.log,
-		installation: c.namespace + "/" + leaseName(settings.Selector), recorded: c.metrics.Recorded, ownPods: networkingv1.NetworkPolicyPeer{
+		installation: c.namespace + "/" + leaseName(settings.Selector), outside: c.outside, recorded: c.metrics.Recorded, ownPods: networkingv1.NetworkPolicyPeer{
 			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: c.namespace}},
 			PodSelector:       &metav1.LabelSelector{MatchLabels: map[string]string{"app.kubernetes.io/name": "flinkoperator"}},
 		},

@@ -36,6 +36,8 @@ type surroundings struct {
 	log      *logrus.Logger
 	// ownPods selects the operator's.
 	ownPods networkingv1.NetworkPolicyPeer
+	// outside says that the operator does not run in the cluster.
+	outside bool
 	// installation is the same for operators that contend for one Lease.
 	installation string
 	// recorded is told of each write of status.
@@ -198,8 +200,8 @@ func (r *reconciler) policy() lifecycle.Policy {
 		MaxRetries: int32(settings.MaxRetries), MaxSavepointRetries: int32(settings.MaxSavepointRetries),
 		Pods:             workload.Options{ContainerNameFormat: settings.ContainerNameFormat, SchedulerName: settings.SchedulerName},
 		IngressURLFormat: settings.IngressURLFormat, Operator: r.ownPods, Installation: r.installation, Selector: settings.Selector,
-		// Requests through the proxy come from the control plane, which no policy can name.
-		CloseFlinkPorts: settings.NetworkPolicies && !settings.UseKubectlProxy,
+		// Requests through a proxy come from the control plane, which no policy can name.
+		CloseFlinkPorts: settings.NetworkPolicies && !settings.UseKubectlProxy && !r.outside,
 	}
 	if settings.UseKubectlProxy {
 		policy.ProxyPort = settings.ProxyPort

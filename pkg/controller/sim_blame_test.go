@@ -178,9 +178,15 @@ func (s *simulation) felt(harm simHarm, since time.Time) (total time.Duration) {
 	return total
 }
 
-// mayHaveGoneOn is true of a run whose checkpoints would not have lasted, if it had any, and whose end nobody could follow.
+// fleeting is true of a run whose checkpoints would not last, if it had any.
+func (s *simulation) fleeting(run *v1beta1.Run) bool {
+	design := s.life().revisions[run.Revision]
+	stateless := design.Interval == 0 && s.life().job(run.JobID).options.SavepointDisabled
+	return design.Retention != flinktest.RetainOnCancellation || design.Interval < 0 || design.Code == ownRetention || stateless || (run.Adopted != nil && design.Interval == 0)
+}
+
+// mayHaveGoneOn is true of such a run if nobody could follow its end.
 func (s *simulation) mayHaveGoneOn(run *v1beta1.Run) bool {
-	design, cluster := s.life().revisions[run.Revision], s.cluster(workload.ClusterName(simKey.Name, run.Cluster))
-	fleeting := design.Retention != flinktest.RetainOnCancellation || design.Interval < 0 || design.Code != "" || s.life().job(run.JobID).options.SavepointDisabled || run.Adopted != nil
-	return fleeting && run.Submission != nil && (cluster == nil || s.harmed(cluster) || run.Unwatched || (run.Fence != nil && run.Fence.RemovingCluster))
+	cluster := s.cluster(workload.ClusterName(simKey.Name, run.Cluster))
+	return s.fleeting(run) && run.Submission != nil && (cluster == nil || s.harmed(cluster) || run.Unwatched || (run.Fence != nil && run.Fence.RemovingCluster))
 }

@@ -92,6 +92,7 @@ func (s *simulation) loseCluster(backup *simBackup, withStatus bool) {
 	s.logManifest(manifest)
 	life.applied, life.appliedAt = append(life.applied, manifest), append(life.appliedAt, s.clock.Now())
 	life.unattended, life.robbed[backup.app.Status.Current.Cluster] = false, true
+	life.restored = true
 	clear(life.solitary)
 	s.must(s.server.Create(backup.app))
 }

@@ -55,7 +55,13 @@ func (k simKube) getApp(_ context.Context, key cache.ObjectName) (*v1beta1.Flink
 
 func (k simKube) updateStatus(_ context.Context, app *v1beta1.FlinkApplication) (*v1beta1.FlinkApplication, error) {
 	k.statusWrites++
-	stored, err := k.request("write status", func(server *kubesim.Server) (*v1beta1.FlinkApplication, error) { return server.UpdateStatus(app) })
+	stored, err := k.request("write status", func(server *kubesim.Server) (*v1beta1.FlinkApplication, error) {
+		stored, err := server.UpdateStatus(app)
+		if err == nil {
+			k.sim.checkOneOperator(k.reconciler.installation, app.UID)
+		}
+		return stored, err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ func TestMutationsAreCaught(t *testing.T) {
 	directed := map[string]string{oneAtATime: "TestSimulationOfAStopDuringASavepoint"}
 	for name, mutation := range map[string]struct{ file, from, to, breaks string }{
 		"the fence": {
-			"../lifecycle/fence.go", "if run.IsFenced() {", "if true {", oneWriter,
+			"../lifecycle/fence.go", "cannotWrite(run) {\n\t\treturn true", "true {\n\t\treturn true", oneWriter,
 		},
 		"the wait for the pods of a removed cluster": {
 			"../lifecycle/fence.go", "case cluster.TaskManagers.gone():", "case true:", oneWriter,
@@ -58,6 +58,42 @@ func TestMutationsAreCaught(t *testing.T) {
 		},
 		"the memory of rewinds": {
 			"../lifecycle/rewind.go", " && !slices.Contains(p.usedNonces(), asked.Nonce)", "", noLoss,
+		},
+		"resuming by default": {
+			"../apis/flink/v1beta1/defaults.go", "new(!s.SavepointDisabled)", "new(false)", noLoss,
+		},
+		"the stall of a job with no checkpoints": {
+			"../lifecycle/state.go", "== v1beta1.CheckpointingOff && !p.mayRunAgain(run):", "== v1beta1.CheckpointingOff && false:", noLoss,
+		},
+		"the stall after a job that has finished": {
+			"../lifecycle/state.go", "if p.finishedWithState(run) {", "if false {", noLoss,
+		},
+		"the halt in place of a cancel": {
+			"../lifecycle/fence.go", " && !p.sparesCheckpoint(run)", "", noLoss,
+		},
+		"the pointer in storage": {
+			"../lifecycle/inherit.go", "if stored != nil && p.outranks(stored, best) {", "if stored != nil && false {", noLoss,
+		},
+		"the doubt about a job in another cluster": {
+			"../lifecycle/namesake.go", "case !left.Ended && (!vouched", "case false && (!vouched", oneWriter,
+		},
+		"the archive of a job that finished unseen": {
+			"../lifecycle/state.go", "case outcome.Result.Finished:", "case false:", noLoss,
+		},
+		"the checkpoint directory in a job's code": {
+			"../lifecycle/checkpoints.go", "cmp.Or(run.Plan, &v1beta1.Plan{}).Directory, ", "", noLoss,
+		},
+		"the TaskManagers' word on a job's end": {
+			"../lifecycle/track.go", "!p.tasksConfirmed(run)", "false", oneWriter,
+		},
+		"keeping off for another operator": {
+			"../lifecycle/step.go", "p.yieldsToRival() || ", "", oneOperator,
+		},
+		"the digest of the jar": {
+			"../lifecycle/prepare.go", ", Pinned: run.JarSHA256", "", onlyBySpec,
+		},
+		"the replacement of a frozen JobManager": {
+			"../lifecycle/track.go", "case p.frozen(run):", "case false:", neverStuck,
 		},
 		"the stop's own directory": {
 			"../lifecycle/stop.go", "below(run.StopDirectory, attemptName(run))", `""`, noLoss,

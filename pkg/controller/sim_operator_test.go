@@ -12,6 +12,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/record"
 
@@ -56,6 +57,23 @@ func (s *simulation) startRival() {
 	if s.rival == nil {
 		s.rival = s.newOperator("platform/flinkoperator")
 		s.later(s.between(time.Minute, 30*time.Minute), s.stopRival)
+	}
+}
+
+type simWrite struct {
+	installation string
+	app          types.UID
+	at           time.Time
+}
+
+// checkOneOperator is for a write of status that has succeeded. One of Lyft's status is not an operator's own yet.
+func (s *simulation) checkOneOperator(installation string, app types.UID) {
+	last, now := s.lastWrite, s.clock.Now()
+	if last.app == app && last.installation != installation && now.Sub(last.at) < time.Minute {
+		s.fail(oneOperator, "%s writes %s after %s", installation, now.Sub(last.at), last.installation)
+	}
+	if stored := s.app(); stored != nil && stored.Status.PhaseSince != nil {
+		s.lastWrite = simWrite{installation, app, now}
 	}
 }
 

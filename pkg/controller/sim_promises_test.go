@@ -19,6 +19,7 @@ const (
 	neverStuck    = "promise 4, never stuck"
 	intentFirst   = "promise 5, intent before effect"
 	onlyBySpec    = "promise 6, only the spec restarts a job"
+	oneOperator   = "one operator at a time"
 	keepsItsMode  = "a deploy keeps to its mode"
 	failsForCause = "a spec fails only for cause"
 )
@@ -36,9 +37,10 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 	life, truth := s.clusterOf(job).life, s.truthOf(job)
 	line, newest, options := truth.line, truth.line.newest[0], truth.options
 	givenUp := options.SavepointDisabled || options.FallbackWithoutState
+	resumes := *cmp.Or(options.ResumeOnRecreate, new(!options.SavepointDisabled))
 	switch {
 	case s.rewoundAsAsked(job):
-	case truth.first && job.RestorePath == options.SavepointPath && (!options.Resumes() || (options.SavepointPath != "" && !slices.Contains(life.spentPaths, options.SavepointPath))):
+	case truth.first && job.RestorePath == options.SavepointPath && (!resumes || (options.SavepointPath != "" && !slices.Contains(life.spentPaths, options.SavepointPath))):
 	case truth.first && slices.ContainsFunc(life.alternatives, func(line *simLine) bool { return slices.Contains(line.newest, job.Restored) }):
 	case truth.first && s.untraceable(line, job):
 		line.newest, line.counting = []*flinktest.Snapshot{job.Restored}, nil
@@ -56,7 +58,7 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 	default:
 		s.fail(noLoss, "job %s starts from %s, but the newest state is %s", short(job.ID), pathOf(job.Restored), pathOf(newest))
 	}
-	if counting := line.counting; counting != nil && (givenUp || !s.countIsLost(line)) {
+	if !s.countIsLost(line) {
 		line.counting = nil
 	}
 }
@@ -182,7 +184,7 @@ func (s *simulation) checkRestart(before, app *v1beta1.FlinkApplication) {
 			continue
 		}
 		old := life.currentOf(truth.line, &before.Status)
-		if old != nil && old.JobID == run.JobID && old.Fence == nil && old.Stops == 0 && truth.CanWrite() && !s.harmed(s.clusterOf(truth.Job)) && !truth.line.tornDown {
+		if old != nil && old.JobID == run.JobID && old.Fence == nil && old.Stops == 0 && truth.CanWrite() && !truth.State().Terminal() && !s.harmed(s.clusterOf(truth.Job)) && !truth.line.tornDown {
 			s.checkStop(old, &app.Status)
 		}
 	}

@@ -204,6 +204,10 @@ func (s *simulation) stallsFor(reason v1beta1.Reason, version *v1beta1.Version, 
 	switch {
 	case reason == v1beta1.ReasonStateInUse:
 		return s.mayRunElsewhere()
+	case reason == v1beta1.ReasonRevisionMissing && life.restored:
+		return true
+	case reason == v1beta1.ReasonNoRestorePoint && life.restored && life.hadFleetingJob:
+		return true
 	case reason == v1beta1.ReasonJarUnavailable:
 		return s.reached["jar replaced"]
 	case reason == v1beta1.ReasonNoRestorePoint && slices.ContainsFunc(existing(version.Current, version.Abandoned), s.mayHaveGoneOn):
@@ -215,7 +219,7 @@ func (s *simulation) stallsFor(reason v1beta1.Reason, version *v1beta1.Version, 
 		}
 		// Nothing tells a job that had no checkpoint yet from one whose checkpoints are gone.
 		untold := slices.ContainsFunc(s.lives[:len(s.lives)-1], func(earlier *simLife) bool {
-			return earlier.holder != nil && earlier.holder.lastCheckpoint == nil && (earlier.unattended || earlier.holder.lyfts)
+			return earlier.hadFleetingJob || (earlier.holder != nil && earlier.holder.lastCheckpoint == nil && (earlier.unattended || earlier.holder.lyfts))
 		})
 		lacking := func(line *simLine) bool { return untold || s.lacksState(line, options) }
 		return reason == v1beta1.ReasonNoRestorePoint && len(s.lives) > 1 && !options.FallbackWithoutState && (lacking(life.simLine) || slices.ContainsFunc(life.alternatives, lacking))

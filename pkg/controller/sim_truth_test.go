@@ -48,6 +48,10 @@ type simLife struct {
 
 	// robbed holds the ids of the clusters from which a fault has removed a Deployment.
 	robbed map[string]bool
+	// restored says that its status is from a backup, which holds no revisions.
+	restored bool
+	// hadFleetingJob says that it was deleted or lost with a job that was not confirmed, and would have left no checkpoint.
+	hadFleetingJob bool
 	// unattended says that the operator was given no chance to wind the job up.
 	unattended bool
 	// deployingSince is when the operator set out for the revision that it last tried.
@@ -200,7 +204,7 @@ func (s *simulation) onFlinkEvent(event flinktest.Event) {
 		if truth.startedAt.IsZero() {
 			truth.startedAt = event.At
 		}
-		if truth.endedAt = (time.Time{}); !job.TakesCheckpoints() && line.origin == nil {
+		if truth.endedAt = (time.Time{}); !job.TakesCheckpoints() && line.origin == nil && !s.countIsLost(line) {
 			line.counting = truth
 		}
 	case flinktest.CheckpointDiscarded:
@@ -279,6 +283,11 @@ func (s *simulation) onChange(change kubesim.Change) {
 		s.checkAdoption(app)
 	}
 	s.checkRestart(before, app)
+	if change.Removed {
+		life.hadFleetingJob = life.hadFleetingJob || slices.ContainsFunc(runsOf(&app.Status), func(run *v1beta1.Run) bool {
+			return s.fleeting(run) && (!life.job(run.JobID).held || life.unattended)
+		})
+	}
 	life.unattended = life.unattended || (app.DeletionTimestamp != nil && app.Spec.DeleteMode == v1beta1.DeleteModeNone)
 
 	status := &app.Status

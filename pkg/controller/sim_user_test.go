@@ -26,6 +26,7 @@ const (
 
 const (
 	ownDirectory = "--set state.checkpoints.dir=s3://bucket/own "
+	ownRetention = "--retention DELETE_ON_CANCELLATION "
 	batchMode    = "--set execution.runtime-mode=BATCH "
 )
 
@@ -227,7 +228,7 @@ func (s *simulation) vary(design *simDesign, chance float64) {
 		design.Interval = oneOf(s, -1, 0, time.Second, 10*time.Second, time.Minute)
 	}
 	if s.chance(chance) {
-		design.Code = oneOf(s, "", ownDirectory, "--retention DELETE_ON_CANCELLATION ", batchMode)
+		design.Code = oneOf(s, "", ownDirectory, ownRetention, batchMode)
 	}
 	if s.chance(chance) {
 		design.Retention = oneOf(s, flinktest.RetainOnCancellation, flinktest.DeleteOnCancellation, flinktest.NoRetention)

@@ -39,6 +39,8 @@ type simulation struct {
 	operator *simOperator
 	// rival is nil unless a second operator is installed.
 	rival *simOperator
+	// lastWrite is that of any status.
+	lastWrite simWrite
 	// backup is nil until one has been taken.
 	backup *simBackup
 	// disasters counts the Kubernetes clusters that were lost.

@@ -47,8 +47,11 @@ func (p *pass) planned() bool {
 	if next.Plan != nil || p.spec.Preflight != v1beta1.PreflightFull || p.homeOf(next) == "" {
 		return true
 	}
-	outcome, done := p.tryStorage(next.Cluster, "plan "+next.JobID, flink.Check{Program: p.programToCheck(next)})
-	if !done {
+	// A main() that ends its JobManager never answers. The submission will tell of that.
+	key := "plan " + next.JobID
+	outcome := p.cluster(next).Flink.Calls[key]
+	if outcome.Attempts < markAttempts && !succeeded(outcome) && !isRefusal(outcome.Err) {
+		p.call(next.Cluster, key, flink.Check{Program: p.programToCheck(next)})
 		return p.wait(v1beta1.ReasonRunningPreflight, "Checking on cluster %s where job %s keeps its checkpoints", next.Cluster, next.JobID)
 	}
 	next.Plan, next.Changelog = &outcome.Result.Verdict.Plan, next.Changelog || outcome.Result.Verdict.Changelog
@@ -73,12 +76,19 @@ func hasStateDirectory(run *v1beta1.Run) bool {
 
 // mayRunAgain reports whether a job that has left no state may be started as it was before.
 func (p *pass) mayRunAgain(run *v1beta1.Run) bool {
-	return run.Batch || !hasStateDirectory(run) || (!p.invalid && (p.written.SavepointDisabled || p.written.FallbackWithoutState))
+	return run.Batch || !hasStateDirectory(run) || p.givesStateUp()
+}
+
+func (p *pass) givesStateUp() bool {
+	return !p.invalid && (p.written.SavepointDisabled || p.written.FallbackWithoutState)
 }
 
 // mayHaveDeletedCheckpoint reports whether a job's end may have taken a checkpoint with it that nobody saw.
 func mayHaveDeletedCheckpoint(run *v1beta1.Run) bool {
-	return checkpointingOf(run) == v1beta1.CheckpointingNotRetained && (run.Fence == nil || (!run.Fence.NoCheckpoint && !run.Fence.Halted))
+	fence := cmp.Or(run.Fence, &v1beta1.Fence{})
+	// With high availability, Flink keeps the checkpoint of a job that has not ended.
+	spared := fence.Halted || (run.Submission.HighAvailability && fence.JobState == "")
+	return checkpointingOf(run) == v1beta1.CheckpointingNotRetained && !fence.NoCheckpoint && !spared
 }
 
 // mayHaveGoneOn reports whether a job that was never confirmed, and has left nothing, may have got further than its restore point.

@@ -97,9 +97,38 @@ func (p *pass) inheritanceKnown() bool {
 	if first && !p.spec.Resumes() {
 		return true
 	}
+	if !p.learnSpent(best) {
+		return false
+	}
+	root.Lineage.Inherited = best.Text()
 	root.RestoreNonces, root.Lineage.SpentPaths = merged(best.Nonces, root.RestoreNonces, noncesKept), merged(best.SpentPaths, root.Lineage.SpentPaths, spentPathsKept)
 	if next.Rewind != nil && slices.Contains(root.RestoreNonces, next.Rewind.Nonce) {
 		next.Rewind, p.moved = nil, true
+	}
+	return true
+}
+
+// learnSpent finds out whether a job that was never confirmed has used up the rewind or the savepointPath that the spec names. It reports whether that is known.
+func (p *pass) learnSpent(left *Pointer) bool {
+	rewind, path := p.status.Next.Rewind, digestOf(p.spec.FirstRestorePath())
+	for _, job := range left.Newer {
+		if job.SpentPath != path && (rewind == nil || job.Nonce != rewind.Nonce) {
+			continue
+		}
+		outcome, answered := p.ask(p.status.Next.Cluster, "look in "+job.CheckpointDirectory, flink.Look{Directories: []string{job.CheckpointDirectory}})
+		if !answered {
+			return p.wait(v1beta1.ReasonLookingForState, "Looking for the state of the earlier application of this name")
+		}
+		// A look that failed is made again when the state is chosen.
+		if outcome.Result.Newest == nil && outcome.Err == nil {
+			continue
+		}
+		if job.Nonce != "" {
+			left.Nonces = merged([]string{job.Nonce}, left.Nonces, noncesKept)
+		}
+		if job.SpentPath != "" {
+			left.SpentPaths = merged([]string{job.SpentPath}, left.SpentPaths, spentPathsKept)
+		}
 	}
 	return true
 }

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"time"
 
@@ -35,7 +36,7 @@ func (p *pass) firstState() *v1beta1.RestorePoint {
 
 // hasSpent reports whether an earlier application had a path as its savepointPath. A record with no lineage cannot rule that out.
 func hasSpent(left Record, path string) bool {
-	return left.Source != "" && (left.Lineage == "" || slices.Contains(left.SpentPaths, digestOf(path)))
+	return (left.Source != "" && left.Lineage == "") || slices.Contains(left.SpentPaths, digestOf(path))
 }
 
 // stateLeftBy returns the newest state of an earlier application, or nil while that is unknown or will not do.
@@ -46,7 +47,7 @@ func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
 		p.waitPatiently(v1beta1.ReasonLookingForState, "Waiting until %s, to see that the earlier job takes no more checkpoints", stoppedBefore.Add(quietPeriod).UTC().Format(time.RFC3339))
 		return nil
 	}
-	found, known := p.searchLeft(left, digestOf(left.Text()+stoppedBefore.String()))
+	found, overtaken, known := p.searchLeft(left, digestOf(left.Text()+stoppedBefore.String()))
 	source := v1beta1.SourceNamesake
 	if record := p.observed.LeftRecord; left.Writer != "" && (record == nil || record.Lineage != left.Lineage || !left.Ended) {
 		source = v1beta1.SourceStorage
@@ -69,6 +70,8 @@ func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
 	switch {
 	case found != nil && found.Damaged != "" && left.Path != "" && sameSnapshot(found.Damaged, left.Path):
 		lack = "The newest state of the earlier application of this name, " + found.Damaged + ", is damaged; an older one is " + found.Path
+	case found != nil && overtaken:
+		lack = "The earlier application of this name has left " + found.Path + ", but a later job of it may have gone on from there, and has left nothing"
 	case found != nil:
 		point := restorePointOf(found)
 		if lack = p.tooOld(point); lack == "" {
@@ -87,35 +90,37 @@ func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
 }
 
 // searchLeft returns the state of the newest job that has left any, or nil, and reports whether that is known.
-func (p *pass) searchLeft(left *Pointer, key string) (*flink.Checkpoint, bool) {
-	var places [][]string
-	for _, directory := range left.Newer {
-		places = append(places, []string{directory})
+// It is overtaken if a later job may have run without leaving any.
+func (p *pass) searchLeft(left *Pointer, key string) (found *flink.Checkpoint, overtaken, known bool) {
+	var looks []flink.Look
+	for _, job := range left.Newer {
+		looks = append(looks, flink.Look{Directories: []string{job.CheckpointDirectory}, ArchiveDirectory: job.ArchiveDirectory, JobID: path.Base(job.CheckpointDirectory)})
 	}
 	if !left.Final {
-		places = append(places, []string{left.CheckpointDirectory, left.SavepointDirectory})
+		looks = append(looks, flink.Look{Directories: []string{left.CheckpointDirectory, left.SavepointDirectory}})
 	}
 	if left.Final || left.Fallback {
-		places = append(places, []string{left.Path})
+		looks = append(looks, flink.Look{Directories: []string{left.Path}})
 	}
 	cluster := p.status.Next.Cluster
 	var again []Call
-	for _, directories := range places {
-		if directories = slices.DeleteFunc(directories, func(directory string) bool { return directory == "" }); len(directories) == 0 {
+	for i, look := range looks {
+		if look.Directories = slices.DeleteFunc(look.Directories, func(directory string) bool { return directory == "" }); len(look.Directories) == 0 {
 			continue
 		}
-		call := Call{Key: "look for " + key + " in " + directories[0], Request: flink.Look{Directories: directories}}
-		outcome, answered := p.ask(cluster, call.Key, call.Request)
+		call := Call{Key: "look for " + key + " in " + look.Directories[0], Request: look}
+		outcome, answered := p.ask(cluster, call.Key, look)
 		switch {
 		case !answered:
-			return nil, p.wait(v1beta1.ReasonLookingForState, "Looking for the state of the earlier application of this name")
+			return nil, false, p.wait(v1beta1.ReasonLookingForState, "Looking for the state of the earlier application of this name")
 		case outcome.Err != nil:
-			p.call(cluster, call.Key, call.Request)
-			return nil, p.stall(v1beta1.ReasonStateUnreadable, "Cluster %s cannot read the state of the earlier application of this name: %s. Restore its access, or name other state in spec.restoreFrom",
-				cluster, outcome.Err)
+			p.call(cluster, call.Key, look)
+			return nil, false, p.stall(v1beta1.ReasonStateUnreadable,
+				"Cluster %s cannot read the state of the earlier application of this name: %s. Restore its access, or name other state in spec.restoreFrom", cluster, outcome.Err)
 		case outcome.Result.Newest != nil:
-			return outcome.Result.Newest, true
+			return outcome.Result.Newest, overtaken, true
 		}
+		overtaken = overtaken || outcome.Result.Finished || (i < len(left.Newer) && left.Newer[i].Fleeting)
 		again = append(again, call)
 	}
 	if left.Path != "" || (!left.Fallback && left.Source != "") {
@@ -124,7 +129,7 @@ func (p *pass) searchLeft(left *Pointer, key string) (*flink.Checkpoint, bool) {
 			p.call(cluster, call.Key, call.Request)
 		}
 	}
-	return nil, true
+	return nil, overtaken, true
 }
 
 // stallForUse is for state whose job may still run. What was found may be nil.
@@ -139,6 +144,7 @@ func (p *pass) stallForUse(left *Pointer, found *flink.Checkpoint, vouched bool)
 	}
 	p.stall(v1beta1.ReasonStateInUse, "Storage holds the state of another application of this name, %s, whose job %s. Suspend or delete it there. "+
 		"If that cluster is gone, set the annotation %s to a time since which it has been, such as 2030-01-31T09:00:00Z", state, doubt, v1beta1.AnnotationStoppedBefore)
+	p.waiting.patient = true
 }
 
 // mentionUnusedState goes with the submission of a first job.

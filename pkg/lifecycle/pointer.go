@@ -76,18 +76,34 @@ func (p *pass) announced() bool {
 	}
 	pointer.Lineage, pointer.Serial = p.lineageOf(next)
 	if directory := p.checkpointDirectoryOf(next); directory != "" {
-		pointer.Newer = slices.Concat([]string{directory}, pointer.Newer[:min(len(pointer.Newer), newerKept-1)])
+		pointer.Newer = slices.Concat([]workload.Successor{p.successor(directory)}, pointer.Newer[:min(len(pointer.Newer), newerKept-1)])
 	}
 	if home := p.homeOf(next); home != "" {
 		key, request := p.pointCall(home, pointer)
-		outcome, done := p.tryStorage(next.Cluster, key, request)
-		if !done {
+		outcome, answered := p.ask(next.Cluster, key, request)
+		if !answered {
 			return p.wait(v1beta1.ReasonRunningPreflight, "Noting in %s where job %s will keep its state", home, next.JobID)
 		}
 		p.notePointer(key, request, outcome)
 	}
 	next.Announced = true
 	return true
+}
+
+func (p *pass) successor(checkpointDirectory string) workload.Successor {
+	next := p.status.Next
+	settings, plan := p.settingsOf(next), cmp.Or(next.Plan, &v1beta1.Plan{})
+	retains := plan.Checkpointing == v1beta1.CheckpointingRetained || (plan.Checkpointing == "" && settings.Retains)
+	successor := workload.Successor{
+		CheckpointDirectory: checkpointDirectory, ArchiveDirectory: settings.ArchiveDirectory, Fleeting: !retains && !plan.Batch && !p.givesStateUp(),
+	}
+	if next.Rewind != nil {
+		successor.Nonce = next.Rewind.Nonce
+	}
+	if path := p.spec.FirstRestorePath(); path != "" {
+		successor.SpentPath = digestOf(path)
+	}
+	return successor
 }
 
 // tendStorage keeps the pointer, and what else a recovery will need, up to date while no handover does.

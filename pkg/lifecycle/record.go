@@ -31,8 +31,10 @@ func (p *pass) ownRecord() Record {
 	case p.app.DeletionTimestamp == nil:
 		return p.recordOf(p.status.Current)
 	}
-	record := p.lastRecordOf(p.newestSubmitted())
-	record.Closed = record.Source != ""
+	run := p.newestSubmitted()
+	record := p.lastRecordOf(run)
+	// Of a first job that has left nothing, the pointer says more: what there was before it.
+	record.Closed = run != nil && (p.status.Current != nil || run.FinalState != nil && run.FinalState.Path != "" || run.LastCheckpoint != nil)
 	return record
 }
 

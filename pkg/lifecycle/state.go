@@ -45,7 +45,9 @@ func (p *pass) chooseState() bool {
 	case p.keepsPointer():
 		next.RestorePoint = p.stateLeftBy(p.inherited())
 	default:
-		return p.stall(v1beta1.ReasonStateInUse, "Storage holds newer state than status knows of. This version waits for the established one to go on from that; spec.tearDownVersionHash removes either")
+		p.stall(v1beta1.ReasonStateInUse, "Storage holds newer state than status knows of. This version waits for the established one to go on from that; spec.tearDownVersionHash removes either")
+		p.waiting.patient = true
+		return false
 	}
 	return next.RestorePoint != nil
 }

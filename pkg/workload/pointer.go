@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -25,8 +24,8 @@ func Home(stateDirectory string, app *v1beta1.FlinkApplication) string {
 // Pointer leads from an application's name to its state. It is a Record that is kept in storage.
 type Pointer struct {
 	Record
-	// Newer holds the checkpoint directories of jobs that may have gone on from the Record's state, newest first.
-	Newer []string `json:"newer,omitempty"`
+	// Newer holds the jobs that may have gone on from the Record's state, newest first.
+	Newer []Successor `json:"newer,omitempty"`
 	// Ended says that none of its jobs can write any more.
 	Ended bool `json:"ended,omitempty"`
 
@@ -37,8 +36,19 @@ type Pointer struct {
 	Records []types.UID `json:"records,omitempty"`
 }
 
-// maxPathLength guards status, which takes paths whole.
-const maxPathLength = 4096
+// Successor is a job that was about to be submitted when a pointer was written.
+type Successor struct {
+	CheckpointDirectory string `json:"checkpointDirectory"`
+	ArchiveDirectory    string `json:"archiveDirectory,omitempty"`
+	// Fleeting says that it may run and leave no checkpoint.
+	Fleeting bool `json:"fleeting,omitempty"`
+	// Nonce and SpentPath are used up if it has left one.
+	Nonce     string `json:"nonce,omitempty"`
+	SpentPath string `json:"spentPath,omitempty"`
+}
+
+// maxPointerBytes guards status, which takes a pointer whole.
+const maxPointerBytes = 32 << 10
 
 // Text is the pointer as flink.Point takes it.
 func (p Pointer) Text() string {
@@ -54,10 +64,7 @@ func ReadPointer(text string) (*Pointer, error) {
 	}
 	var pointer Pointer
 	_, encoded, _ := strings.Cut(text, "\n")
-	paths := func() []string {
-		return append([]string{pointer.Path, pointer.CheckpointDirectory, pointer.SavepointDirectory, pointer.OlderPath}, pointer.Newer...)
-	}
-	if json.Unmarshal([]byte(encoded), &pointer) != nil || slices.ContainsFunc(paths(), func(path string) bool { return len(path) > maxPathLength }) {
+	if len(text) > maxPointerBytes || json.Unmarshal([]byte(encoded), &pointer) != nil {
 		return nil, errors.New("it is damaged")
 	}
 	return &pointer, nil

@@ -147,3 +147,13 @@ func TestTheUsersOwnBashEnvIsReadFirst(t *testing.T) {
 		"OPERATOR_USER_BASH_ENV=./"+variableOf(container, "OPERATOR_USER_BASH_ENV"))
 	assert.Equal(t, "t", started.standard(t)["a.b"])
 }
+
+func TestAnArchiveOfTheImageOrTheSpecStays(t *testing.T) {
+	const key = "jobmanager.archive.fs.dir"
+	archiveWith := func(settings map[string]string, file string) string {
+		return startFlink(t, settings, map[string]string{"conf/config.yaml": file}, ArchiveVariable+"=s3://$BUCKET/ended", "BUCKET=b").arguments[key]
+	}
+	assert.Equal(t, "s3://b/ended", archiveWith(nil, "# jobmanager:\n#   archive:\n"))
+	assert.Empty(t, archiveWith(nil, "jobmanager:\n  archive:\n    fs:\n      dir: s3://history\n"))
+	assert.Empty(t, archiveWith(map[string]string{key: "s3://history"}, ""))
+}
