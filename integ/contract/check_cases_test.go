@@ -6,13 +6,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 )
 
+// check leaves out the plan, which has cases of its own.
 func (s session) check(program flink.Program, directories ...string) flink.Verdict {
 	s.t.Helper()
-	return must(s.Check(s.t.Context(), program, directories))(s)
+	verdict := must(s.Check(s.t.Context(), program, directories))(s)
+	verdict.Plan = v1beta1.Plan{}
+	return verdict
 }
 
 var checkCases = []testCase{
@@ -73,7 +77,10 @@ var checkCases = []testCase{
 		program := s.ledger()
 		program.JarName, program.EntryClass, program.Jar.URI = "", "", flinktest.JarURI
 		s.run(program, "")
-		assert.Zero(s.t, must(s.Fetch(s.t.Context(), program.Jar))(s))
+		fetched := must(s.Fetch(s.t.Context(), program.Jar))(s)
+		assert.Equal(s.t, flink.Verdict{SHA256: fetched.SHA256}, fetched)
+		assert.Len(s.t, fetched.SHA256, 64)
+		assert.Contains(s.t, must(s.Fetch(s.t.Context(), flink.Jar{URI: program.Jar.URI, Pinned: "ab"}))(s).Broken, "its SHA-256 is "+fetched.SHA256)
 		assert.Empty(s.t, s.check(program).Broken)
 	}},
 	{"a check passes the arguments on and starts nothing", func(s session) {

@@ -20,7 +20,9 @@ var clusterCases = []testCase{
 		assert.Equal(s.t, flink.Settings{
 			Process: settings.Process, HeartbeatTimeout: 50 * time.Second, CacheDuration: 3 * time.Second,
 			CheckpointDirectory: s.root() + "/checkpoints", SavepointDirectory: s.root() + "/savepoints", Fingerprint: settings.Fingerprint,
+			ArchiveDirectory: settings.ArchiveDirectory, Retains: true,
 		}, settings)
+		assert.Contains(s.t, settings.ArchiveDirectory, s.root())
 		assert.Empty(s.t, s.jobs())
 	}},
 	{"the heaps become known", func(s session) {
