@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"time"
@@ -47,7 +48,7 @@ func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
 		p.waitPatiently(v1beta1.ReasonLookingForState, "Waiting until %s, to see that the earlier job takes no more checkpoints", stoppedBefore.Add(quietPeriod).UTC().Format(time.RFC3339))
 		return nil
 	}
-	found, overtaken, known := p.searchLeft(left, digestOf(left.Text()+stoppedBefore.String()))
+	found, overtaken, known := p.searchLeft(left, digestOf(fmt.Sprint(left.Record, left.Newer, stoppedBefore)))
 	source := v1beta1.SourceNamesake
 	if record := p.observed.LeftRecord; left.Writer != "" && (record == nil || record.Lineage != left.Lineage || !left.Ended) {
 		source = v1beta1.SourceStorage
@@ -70,8 +71,10 @@ func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
 	switch {
 	case found != nil && found.Damaged != "" && left.Path != "" && sameSnapshot(found.Damaged, left.Path):
 		lack = "The newest state of the earlier application of this name, " + found.Damaged + ", is damaged; an older one is " + found.Path
-	case found != nil && overtaken:
+	case found != nil && overtaken && !p.spec.FallbackWithoutState:
 		lack = "The earlier application of this name has left " + found.Path + ", but a later job of it may have gone on from there, and has left nothing"
+		p.stall(v1beta1.ReasonNoRestorePoint, "%s. Name the state to go on from in spec.restoreFrom, with a new nonce, or set spec.fallbackWithoutState to forget that job", lack)
+		return nil
 	case found != nil:
 		point := restorePointOf(found)
 		if lack = p.tooOld(point); lack == "" {
@@ -99,7 +102,7 @@ func (p *pass) searchLeft(left *Pointer, key string) (found *flink.Checkpoint, o
 	if !left.Final {
 		looks = append(looks, flink.Look{Directories: []string{left.CheckpointDirectory, left.SavepointDirectory}})
 	}
-	if left.Final || left.Fallback {
+	if left.Final || left.Fallback || left.Unconfirmed {
 		looks = append(looks, flink.Look{Directories: []string{left.Path}})
 	}
 	cluster := p.status.Next.Cluster
@@ -118,7 +121,7 @@ func (p *pass) searchLeft(left *Pointer, key string) (found *flink.Checkpoint, o
 			return nil, false, p.stall(v1beta1.ReasonStateUnreadable,
 				"Cluster %s cannot read the state of the earlier application of this name: %s. Restore its access, or name other state in spec.restoreFrom", cluster, outcome.Err)
 		case outcome.Result.Newest != nil:
-			return outcome.Result.Newest, overtaken, true
+			return outcome.Result.Newest, overtaken || (i == len(looks)-1 && left.Unconfirmed && !left.Fallback), true
 		}
 		overtaken = overtaken || outcome.Result.Finished || (i < len(left.Newer) && left.Newer[i].Fleeting)
 		again = append(again, call)

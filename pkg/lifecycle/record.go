@@ -66,9 +66,9 @@ func (p *pass) lastRecordOf(run *v1beta1.Run) Record {
 	case point.Path == "" && old != nil && old != run:
 		// A job that began empty and was never confirmed has not replaced the state before it.
 		point = cmp.Or(old.FinalState, old.LastCheckpoint, old.RestorePoint)
-		record.Fallback = point == old.FinalState && !p.mayHaveGoneOn(run)
+		record.Fallback, record.Unconfirmed = point == old.FinalState && !p.mayHaveGoneOn(run), true
 	case old != run:
-		record.Fallback = !p.mayHaveGoneOn(run)
+		record.Fallback, record.Unconfirmed = !p.mayHaveGoneOn(run), true
 	}
 	record.Path, record.Source, record.Final = point.Path, point.Source, point == run.FinalState
 	if point.Source == v1beta1.SourceLost || p.finishedWithState(run) {

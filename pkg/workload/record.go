@@ -30,6 +30,8 @@ type Record struct {
 	SavepointDirectory string `json:"savepointDirectory,omitempty"`
 	// Fallback says that Path is the newest state if those directories hold none.
 	Fallback bool `json:"fallback,omitempty"`
+	// Unconfirmed says that the job was never confirmed. spec.fallbackWithoutState then forgets it, and goes on from Path.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// OlderPath is the newest savepoint known of a job whose last state is gone.
 	OlderPath string `json:"olderPath,omitempty"`
 	// UpdatingPath is what the newer of two BlueGreen versions left. The other fields are about the established one.
@@ -104,7 +106,7 @@ func (r *Record) texts() map[string]*string {
 
 func (r *Record) values() map[string]any {
 	return map[string]any{
-		"final": &r.Final, "fallback": &r.Fallback, "closed": &r.Closed, "serial": &r.Serial,
+		"final": &r.Final, "fallback": &r.Fallback, "unconfirmed": &r.Unconfirmed, "closed": &r.Closed, "serial": &r.Serial,
 		"restoreNonces": &r.Nonces, "spentPaths": &r.SpentPaths, "jobSavepoints": &r.JobSavepoints,
 	}
 }
