@@ -8948,6 +8948,7 @@ spec:
           command: [/usr/local/bin/flinkoperator]
           args:
             - --config=/etc/flinkoperator/config*/config.yaml
+            - --operator.leaderElection
           ports:
             - name: http
               containerPort: 10254

@@ -40,6 +40,7 @@ func observePods(cluster objects, role workload.Role) lifecycle.Pods {
 			continue
 		}
 		pods.Remaining = append(pods.Remaining, pod.Name)
+		pods.Labels = pod.Labels
 		observeProcess(pod, &pods)
 		if deleted := pod.DeletionTimestamp; deleted != nil {
 			if deleted.After(pods.DeletedAt) {

@@ -135,7 +135,7 @@ func (s *simulation) untraceable(line *simLine, job *flinktest.Job) bool {
 		return false
 	}
 	cluster := s.clusterOf(last)
-	unwritable := s.truthOf(last).lyfts || s.lossy || s.felt(storageDenied|hidesCluster, last.SubmittedAt.Add(-time.Minute)) > 0
+	unwritable := s.truthOf(last).lyfts || s.felt(storageDenied, last.SubmittedAt.Add(-time.Minute)) > 0
 	return s.recordIsLost(cluster.life) && (s.designOf(last).Storage != s.designOf(job).Storage || (unwritable && !s.truthOf(last).pointedAt))
 }
 

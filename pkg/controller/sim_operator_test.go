@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"io"
+	"path"
 	"strings"
 	"time"
 
@@ -97,7 +98,8 @@ func (s *simulation) newOperator(installation string) *simOperator {
 		enqueue:  func(cache.ObjectName) { o.enqueue() },
 		settings: func() config.Operator { return simSettings },
 		recorded: s.recorded, installation: installation,
-		log: &logrus.Logger{Out: io.Discard, Level: logrus.PanicLevel},
+		ownPods: networkingv1.NetworkPolicyPeer{NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: path.Dir(installation)}}},
+		log:     &logrus.Logger{Out: io.Discard, Level: logrus.PanicLevel},
 	})
 	o.enqueue()
 	return o

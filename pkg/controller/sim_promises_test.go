@@ -99,7 +99,7 @@ func (s *simulation) checkDiscard(state *flinktest.Snapshot) {
 		return manifest.options.SavepointDisabled || (manifest.options.Preflight != "" && s.designOf(state.Job).Code != "" && !truth.told)
 	})
 	// A JobManager that cannot be reached cannot be halted, and one of Lyft's operator has to be asked what its job's code sets.
-	blind := (!ending.Terminal() && (s.lossy || s.felt(hidesCluster, recently) > 0)) || (truth.lyfts && s.designOf(state.Job).Code != "" && !truth.told)
+	blind := (!ending.Terminal() && s.blindSince(recently)) || (truth.lyfts && s.designOf(state.Job).Code != "" && !truth.told)
 	if !asked && !blind {
 		s.fail(noLoss, "the operator has made Flink delete %s, the newest state", state.Path)
 	}
@@ -128,7 +128,7 @@ func (s *simulation) lacksState(line *simLine, options *v1beta1.FlinkApplication
 func (s *simulation) vanishedUnseen(state *flinktest.Snapshot, givenUp bool) bool {
 	job := state.Job
 	truth, life := s.truthOf(job), s.clusterOf(job).life
-	unchecked := s.designOf(job).Code != "" && (truth.lyfts || truth.options.Preflight != "" || s.lossy || s.felt(hidesCluster, job.SubmittedAt.Add(-5*time.Minute)) > 0)
+	unchecked := s.designOf(job).Code != "" && (truth.lyfts || truth.options.Preflight != "" || s.blindSince(job.SubmittedAt.Add(-time.Minute)))
 	forgone := s.forgoneBySpec(truth, givenUp) || slices.ContainsFunc(life.appliedSince(job.SubmittedAt), func(manifest simManifest) bool { return manifest.options.RestoreFrom != nil })
 	switch {
 	case truth.told:

@@ -29,7 +29,7 @@ func send[T any](o *simOperator, name string, risk float64, serve func() (T, err
 	var accident simAccident
 	if s.chance(risk) {
 		accident = oneOf(s, simAccidents...)
-		s.reached[string(accident)] = true
+		s.reached[string(accident)], s.lastAccident = true, s.clock.Now()
 	}
 	deliver := serve
 	if name != "" {
@@ -74,4 +74,9 @@ func (s *simulation) logRequest(name string, accident simAccident, err error) {
 		name += ": " + err.Error()
 	}
 	s.log("request", "%s", name)
+}
+
+// blindSince reports whether a lost request or a fault may have kept the operator from a cluster since a moment.
+func (s *simulation) blindSince(moment time.Time) bool {
+	return s.lastAccident.After(moment) || s.felt(hidesCluster, moment) > 0
 }

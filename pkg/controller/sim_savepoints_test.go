@@ -163,7 +163,9 @@ func (s *simulation) checkDisposal(directory string) {
 
 // checkOneSavepoint is for a savepoint or a stop that has just arrived. An attempt that the operator could not follow may still be under way.
 func (s *simulation) checkOneSavepoint(jobID string) {
-	blind := s.lossy || s.felt(hidesCluster|snapshotsSlow, time.Time{}) > 0
+	// No savepoint lasts longer than Flink's timeout.
+	begun := s.clock.Now().Add(-10 * time.Minute)
+	blind := s.blindSince(begun) || s.felt(snapshotsSlow, begun) > 0
 	for intent := range s.life().intents {
 		// Nobody follows the savepoint of a BlueGreen update that was given up.
 		blind = blind || strings.Contains(intent.path, jobID+"/fork-")

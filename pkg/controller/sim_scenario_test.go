@@ -27,7 +27,7 @@ func weighted(moves []simMove) (repeated []simMove) {
 func (s *simulation) playScenario() {
 	risk := func(highest float64) float64 { return oneOf(s, 0, 0, highest/5, highest) }
 	s.faults = simFaults{kubeRisk: risk(0.1), callRisk: risk(0.3), pollRisk: risk(0.03), conflictRisk: risk(0.1), lagRisk: risk(0.2)}
-	s.nodes.Sluggish, s.lossy = risk(0.5), s.faults.callRisk+s.faults.pollRisk > 0
+	s.nodes.Sluggish = risk(0.5)
 
 	// Each seed leaves out half of the moves, so that the others meet more often.
 	moves := weighted(slices.DeleteFunc(slices.Clone(simMoves), func(simMove) bool { return s.chance(0.5) }))

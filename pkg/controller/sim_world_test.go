@@ -55,8 +55,8 @@ type simulation struct {
 	lives   []*simLife
 	designs []simDesign
 	faults  simFaults
-	// lossy says that calls to Flink could be lost or late.
-	lossy bool
+	// lastAccident is when a request was last lost or late.
+	lastAccident time.Time
 
 	// metrics is nil unless it is wanted.
 	metrics *metrics.Metrics

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -118,6 +119,8 @@ func trimIngress(ingress *networkingv1.Ingress) *networkingv1.Ingress {
 // trimPod keeps Flink's container as the only one in the spec, and the cluster's id as a label.
 func trimPod(pod *corev1.Pod) *corev1.Pod {
 	trimmed := &corev1.Pod{ObjectMeta: trimMeta(pod), Status: corev1.PodStatus{Phase: pod.Status.Phase}}
+	// Network policies select pods by any label.
+	maps.Copy(trimmed.Labels, pod.Labels)
 	if cluster := pod.Annotations[workload.LabelCluster]; cluster != "" {
 		trimmed.Labels[workload.LabelCluster] = cluster
 	}

@@ -65,5 +65,9 @@ func (p *pass) defaultPolicy() []workload.Accessory {
 		}
 	}
 	exposed := p.spec.Service != nil || p.spec.Ingress != nil || p.policy.IngressURLFormat != "" || len(p.observed.Ingresses) > 0
-	return workload.DefaultPolicy(p.app, specs, workload.Surroundings{Operator: p.policy.Operator.NamespaceSelector, Exposed: exposed, Isolating: p.observed.Isolating})
+	around := workload.Surroundings{Operator: p.policy.Operator.NamespaceSelector, Exposed: exposed, Isolating: p.observed.Isolating}
+	for _, cluster := range p.observed.Clusters {
+		around.Pods = append(around.Pods, cluster.JobManagers.Labels, cluster.TaskManagers.Labels)
+	}
+	return workload.DefaultPolicy(p.app, specs, around)
 }

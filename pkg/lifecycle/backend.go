@@ -21,7 +21,9 @@ func (p *pass) native(run *v1beta1.Run) bool {
 // Borrowing without need costs only storage, so a job is expected to do as the one before it did.
 func (p *pass) mustBorrow(run *v1beta1.Run) bool {
 	last := p.predecessor()
-	return run.Changelog || (last != nil && last.Changelog) || p.settingsOf(run).Backend.Changelog
+	// A rewind may name a canonical savepoint, and its own check has told whether it has the changelog.
+	checked := run.Rewind != nil && run.Plan != nil && run.Plan.Checkpointing != ""
+	return run.Changelog || (last != nil && last.Changelog && !checked) || p.settingsOf(run).Backend.Changelog
 }
 
 // failsUnlessBorrowing reports whether a job has turned out to use the changelog backend, with which its first checkpoint cannot succeed.

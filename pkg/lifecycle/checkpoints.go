@@ -29,7 +29,8 @@ func (p *pass) checkpointDefaults(run *v1beta1.Run) (interval bool, directory st
 	if goesBack || (overview != nil && flink.OlderThan(overview.Version, flink.OldestVersion)) {
 		return false, ""
 	}
-	if settings.CheckpointDirectory == "" {
+	// A savepoint directory that refuses the pointer would fail each checkpoint too.
+	if settings.CheckpointDirectory == "" && p.root().Lineage.Error == "" {
 		directory = below(cmp.Or(p.savepointDirectory(run), settings.SavepointDirectory), "checkpoints")
 	}
 	return !settings.HasInterval && !p.written.SavepointDisabled && cmp.Or(settings.CheckpointDirectory, directory) != "", directory
@@ -44,7 +45,7 @@ func (p *pass) checkpointDirectoryOf(run *v1beta1.Run) string {
 // planned reports whether the next run's program has been asked how it takes checkpoints. Its job may be lost before Flink has told that.
 func (p *pass) planned() bool {
 	next := p.status.Next
-	if next.Plan != nil || p.spec.Preflight != v1beta1.PreflightFull || p.homeOf(next) == "" {
+	if next.Plan != nil || p.spec.Preflight != v1beta1.PreflightFull {
 		return true
 	}
 	// A main() that ends its JobManager never answers. The submission will tell of that.
@@ -108,4 +109,18 @@ func (p *pass) newestSavepoint(run *v1beta1.Run) string {
 		return history[0].Path
 	}
 	return run.RestorePoint.Path
+}
+
+// noteUnwatched is for a job that may have counted for long while the operator was down. One that Flink shows to have failed at once has not.
+func (p *pass) noteUnwatched(run *v1beta1.Run) {
+	view := p.jobView(run)
+	switch job := view.Job; {
+	case run == p.status.Current:
+	case job != nil && job.State.Terminal() && job.ChangedAt.Sub(job.StartedAt) < unwatchedAfter,
+		job != nil && !job.State.Terminal() && view.Failures != nil && view.Failures.Count > 0,
+		isRefusal(p.cluster(run).Flink.Calls[submitKey(run)].Err):
+		run.Unwatched = false
+	case run.Fence == nil && p.policy.Started.Sub(run.Submission.At.Time) > unwatchedAfter:
+		run.Unwatched = true
+	}
 }

@@ -101,6 +101,10 @@ func (p *pass) stopForDeletion(run *v1beta1.Run) bool {
 			p.stall(v1beta1.ReasonSavepointFailed, "%s. %s", handover.LastFailure.Message, requiredRemedy)
 		}
 		return false
+	case !p.stopDirectoryWritable(run):
+		if p.waiting.trouble {
+			return true
+		}
 	case p.stopJob(run, p.policy.MaxSavepointRetries):
 		return true
 	}
@@ -117,6 +121,22 @@ func (p *pass) stopForDeletion(run *v1beta1.Run) bool {
 		handover.Patient, p.status.PhaseSince = false, new(p.stamp())
 	}
 	return p.expired(p.status.PhaseSince.Time, p.policy.DeleteTimeout-2*p.windUp())
+}
+
+// stopDirectoryWritable spares a job that retains no checkpoints an attempt that would fail its tasks, and perhaps end it. It reports whether to try.
+func (p *pass) stopDirectoryWritable(run *v1beta1.Run) bool {
+	if checkpointingOf(run) != v1beta1.CheckpointingNotRetained || run.Stops > 0 || run.StopDirectory == "" || !p.cluster(run).answers() {
+		return true
+	}
+	mark, done := p.tryStorage(run.Cluster, "mark "+run.StopDirectory, flink.Mark{Directory: run.StopDirectory})
+	switch {
+	case !done:
+		return p.wait(v1beta1.ReasonTakingSavepoint, "Checking that %s can be written", run.StopDirectory)
+	case isDenied(mark.Err):
+		p.warn(string(v1beta1.ReasonSavepointFailed), "No savepoint of job %s can be written to %s: %s", run.JobID, run.StopDirectory, mark.Err)
+		return p.trouble(v1beta1.ReasonSavepointFailed, "%s cannot be written", run.StopDirectory)
+	}
+	return true
 }
 
 // findFinalState fences the run, and reports whether as much is known of its state as can be.

@@ -158,6 +158,8 @@ func (p *pass) outranks(stored, best *Pointer) bool {
 	return stored.Serial > best.Serial || (stored.Serial == best.Serial && !closedHere)
 }
 
+func readKey(run *v1beta1.Run) string { return "read the pointer for " + run.JobID }
+
 // storedPointer returns the pointer in the next run's storage, or nil, and reports whether that is known.
 func (p *pass) storedPointer(first bool) (*Pointer, bool) {
 	next := p.status.Next
@@ -165,7 +167,7 @@ func (p *pass) storedPointer(first bool) (*Pointer, bool) {
 	if home == "" {
 		return nil, true
 	}
-	key, request := "read the pointer for "+next.JobID, flink.ReadPointer{Home: home}
+	key, request := readKey(next), flink.ReadPointer{Home: home}
 	outcome, answered := p.ask(next.Cluster, key, request)
 	if !answered {
 		return nil, p.wait(v1beta1.ReasonLookingForState, "Looking in %s for newer state", home)
@@ -178,7 +180,7 @@ func (p *pass) storedPointer(first bool) (*Pointer, bool) {
 			p.call(next.Cluster, key, request)
 		}
 		return pointer, true
-	case first && !p.spec.Resumes(), p.dropsState(), damage != nil && (!first || next.Rewind != nil):
+	case first && !p.spec.Resumes(), !first && p.givesStateUp(), damage != nil && (!first || next.Rewind != nil):
 		return nil, true
 	case !first && !isDenied(err):
 		// A JobManager that cannot run the probe has written no pointer either.

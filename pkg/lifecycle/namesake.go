@@ -146,7 +146,7 @@ func (p *pass) stallForUse(left *Pointer, found *flink.Checkpoint, vouched bool)
 		doubt = "has gone on after the time in the annotation " + v1beta1.AnnotationStoppedBefore
 	}
 	p.stall(v1beta1.ReasonStateInUse, "Storage holds the state of another application of this name, %s, whose job %s. Suspend or delete it there. "+
-		"If that cluster is gone, set the annotation %s to a time since which it has been, such as 2030-01-31T09:00:00Z", state, doubt, v1beta1.AnnotationStoppedBefore)
+		"If it has stopped already, or that cluster is gone, set the annotation %s to a time since which that is so, such as 2030-01-31T09:00:00Z", state, doubt, v1beta1.AnnotationStoppedBefore)
 	p.waiting.patient = true
 }
 

@@ -160,6 +160,8 @@ type Pods struct {
 	DeletedAt time.Time
 	// Running gives the UID and restart count of each pod that runs Flink and is not terminating.
 	Running string
+	// Labels are those of one of them.
+	Labels map[string]string
 	// Processes counts the pods in which Flink runs, terminating ones included.
 	Processes int32
 	// Halted is what Running gave for a process that the probe has halted.

@@ -21,6 +21,8 @@ const (
 	pointerPause = 5 * time.Minute
 	// lastPointerLimit bounds the time for which the cluster of a job that has ended is kept to write that down.
 	lastPointerLimit = 20 * time.Second
+	// readValidFor is how old the knowledge may be, when a job is announced, that no other has taken its state.
+	readValidFor = 20 * time.Second
 	// newerKept is more jobs than can fail to be confirmed one after the other and each leave a checkpoint.
 	newerKept = 5
 )
@@ -31,7 +33,8 @@ type Pointer = workload.Pointer
 // homeOf is where a run's cluster keeps the pointer, or nothing if it has no storage.
 func (p *pass) homeOf(run *v1beta1.Run) string {
 	settings := p.settingsOf(run)
-	return workload.Home(cmp.Or(settings.CheckpointDirectory, p.savepointDirectory(run), settings.SavepointDirectory), p.app)
+	// The manifest's directories come first: they are known before any code has run.
+	return workload.Home(cmp.Or(settings.CheckpointDirectory, p.savepointDirectory(run), settings.SavepointDirectory, cmp.Or(run.Plan, &v1beta1.Plan{}).Directory), p.app)
 }
 
 // keepsPointer is true of the one version that the record is about.
@@ -62,6 +65,10 @@ func (p *pass) announced() bool {
 	current, next := p.status.Current, p.status.Next
 	if next.Announced || !p.keepsPointer() {
 		return true
+	}
+	if read := p.cluster(next).Flink.Calls[readKey(next)]; read.Attempts > 0 && p.now.Sub(read.EndedAt) > readValidFor {
+		p.call(next.Cluster, readKey(next), flink.ReadPointer{Home: p.homeOf(next)})
+		return p.waitPatiently(v1beta1.ReasonLookingForState, "Checking that no other job has taken the state meanwhile")
 	}
 	pointer := p.pointerTo(current, p.recordOf(current))
 	switch inherited := p.inherited(); {
@@ -129,7 +136,7 @@ func (p *pass) pointerSettled() bool {
 	home, pointer := p.homeOf(run), p.pointerTo(run, p.recordOf(run))
 	if run.Fence != nil {
 		pointer = p.pointerTo(run, p.lastRecordOf(run))
-		pointer.Ended = !slices.ContainsFunc(p.allRuns(), func(other *v1beta1.Run) bool { return other.Submission != nil && !cannotWrite(other) })
+		pointer.Ended = !p.restarts(run) && !slices.ContainsFunc(p.allRuns(), func(other *v1beta1.Run) bool { return other.Submission != nil && !cannotWrite(other) })
 	}
 	key, request := p.pointCall(home, pointer)
 	if home == "" || p.root().Lineage.Written == key {

@@ -106,8 +106,14 @@ func (p *pass) rewindPossible(cluster string) bool {
 		return refuse("is gone, or is not one savepoint. Name a directory that holds a _metadata file, such as one from status.savepoints")
 	case path.Base(found.Path) != path.Base(directory):
 		return refuse("is not one savepoint, but holds some. Name one of them, such as " + found.Path)
+	case !p.mustBorrow(p.status.Next):
+		return true
 	}
-	return true
+	mark, done := p.tryStorage(cluster, "mark "+directory+" for "+p.status.Next.JobID, flink.Mark{Directory: directory})
+	if isDenied(mark.Err) {
+		return refuse("cannot be written, and the changelog backend needs a second metadata file there: " + mark.Err.Error() + ". Copy it to a directory that can")
+	}
+	return done || p.wait(v1beta1.ReasonRunningPreflight, "Checking that %s can be written", directory)
 }
 
 func (p *pass) rewindPoint() *v1beta1.RestorePoint {

@@ -28,6 +28,10 @@ func (p *pass) yieldsToRival() bool {
 func (p *pass) renewalDue() bool {
 	before := &p.app.Status
 	busy := before.Handover != nil || (before.Established != nil && before.Established.Handover != nil)
+	// Two operators may want different objects, and would undo each other's changes without end.
+	if before.Operator != "" && before.Operator != p.policy.Installation && len(p.decision.Actions)+len(p.decision.Calls) > 0 {
+		return true
+	}
 	if !busy || before.LastUpdatedAt == nil || p.waiting.reason == v1beta1.ReasonDeleted {
 		return false
 	}

@@ -184,7 +184,8 @@ func (p *pass) noteUnseenFinish(run *v1beta1.Run) {
 		return
 	}
 	run.Fence.JobState, p.moved = string(flink.Finished), true
-	if run.UnresolvedStops == 0 {
+	// One that took checkpoints may have been stopped by hand, so its final state stays unknown.
+	if run.UnresolvedStops == 0 && (run.Batch || (run.LastCheckpoint == nil && run != p.status.Current)) {
 		run.FinalState = &v1beta1.RestorePoint{Source: v1beta1.SourceJobCompleted}
 	}
 	p.end(run, v1beta1.ReasonJobCompleted, "Job "+run.JobID+" had finished when its JobManager was lost")

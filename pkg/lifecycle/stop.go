@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -49,6 +50,8 @@ func (p *pass) attemptDue(run *v1beta1.Run, retries int32) (due, over bool) {
 	switch handover := p.status.Handover; {
 	case handover.FailedStops > retries:
 		return false, true
+	case handover.FailedStops > 0 && retries < math.MaxInt32 && p.attemptsEndanger(run):
+		return false, true
 	case p.paused():
 		return false, p.trouble(v1beta1.ReasonSavepointFailed, "%s. Trying again", handover.LastFailure.Message)
 	case p.awaitsSavepoint(run):
@@ -61,6 +64,13 @@ func (p *pass) attemptDue(run *v1beta1.Run, retries int32) (due, over bool) {
 		return p.attemptDue(run, retries)
 	}
 	return true, false
+}
+
+// attemptsEndanger reports whether a savepoint has failed the tasks of a job that retains no checkpoints.
+// Another could use up its restarts, and Flink deletes the checkpoint of a job that has failed for good.
+func (p *pass) attemptsEndanger(run *v1beta1.Run) bool {
+	job := p.jobView(run).Job
+	return checkpointingOf(run) == v1beta1.CheckpointingNotRetained && run.CheckpointDirectory != "" && job != nil && job.ChangedAt.After(p.status.PhaseSince.Time)
 }
 
 // awaitsSavepoint reports whether a savepoint in progress holds up an attempt. One that cannot be followed does not.

@@ -30,9 +30,7 @@ func (p *pass) track() {
 		if p.condemned(run.Cluster) {
 			p.fenceByRemoval(run)
 		}
-		if run == p.status.Next && run.Fence == nil && p.policy.Started.Sub(run.Submission.At.Time) > unwatchedAfter {
-			run.Unwatched = true
-		}
+		p.noteUnwatched(run)
 		p.learn(run)
 		p.followSavepointDirectory(run)
 		p.resolveStop(run)

@@ -23,6 +23,8 @@ type Surroundings struct {
 	Exposed bool
 	// Isolating holds the pod selectors of other people's network policies.
 	Isolating []metav1.LabelSelector
+	// Pods holds the labels of live pods, which may be older than the spec, or come from a webhook.
+	Pods []map[string]string
 }
 
 // portRange includes both ends.
@@ -44,7 +46,7 @@ func DefaultPolicy(app *v1beta1.FlinkApplication, specs []*v1beta1.FlinkApplicat
 	var roles []string
 	for _, role := range []Role{JobManager, TaskManager} {
 		// Policies add up, so ours would open what another has closed.
-		if !isolated(app, specs[0], role, around.Isolating) {
+		if !isolated(app, specs[0], role, around) {
 			roles = append(roles, string(role))
 		}
 	}
@@ -65,8 +67,8 @@ func DefaultPolicy(app *v1beta1.FlinkApplication, specs []*v1beta1.FlinkApplicat
 	return []Accessory{&networkingv1.NetworkPolicy{ObjectMeta: accessoryMeta(app, app.Name, "", nil, policy), Spec: policy}}
 }
 
-func isolated(app *v1beta1.FlinkApplication, spec *v1beta1.FlinkApplicationSpec, role Role, isolating []metav1.LabelSelector) bool {
-	if len(isolating) == 0 {
+func isolated(app *v1beta1.FlinkApplication, spec *v1beta1.FlinkApplicationSpec, role Role, around Surroundings) bool {
+	if len(around.Isolating) == 0 {
 		return false
 	}
 	pod, _ := Inherited(app)
@@ -74,9 +76,12 @@ func isolated(app *v1beta1.FlinkApplication, spec *v1beta1.FlinkApplicationSpec,
 		pod = merge(pod, template.Labels)
 	}
 	pod = merge(pod, map[string]string{LabelApp: app.Name, LabelRole: string(role)})
-	return slices.ContainsFunc(isolating, func(selector metav1.LabelSelector) bool {
+	return slices.ContainsFunc(around.Isolating, func(selector metav1.LabelSelector) bool {
 		parsed, err := metav1.LabelSelectorAsSelector(&selector)
-		return err == nil && parsed.Matches(labels.Set(pod))
+		selects := func(pod map[string]string) bool {
+			return pod[LabelRole] == string(role) && parsed.Matches(labels.Set(pod))
+		}
+		return err == nil && (selects(pod) || slices.ContainsFunc(around.Pods, selects))
 	})
 }
 

@@ -42,6 +42,9 @@ func TestTheDefaultPolicyOpensNothingThatAnotherHasClosed(t *testing.T) {
 	}
 	const labelled = "jobManagerConfig: {podTemplate: {metadata: {labels: {tier: control}}}}"
 	assert.Nil(t, defaultPolicy(t, labelled, selecting(nil)))
+	relabelled := selecting(map[string]string{"team": "a"})
+	relabelled.Pods = []map[string]string{{"team": "a", LabelRole: "jobmanager"}, {"team": "a", LabelRole: "taskmanager"}}
+	assert.Nil(t, defaultPolicy(t, labelled, relabelled), "the pods still have a label that the resource has lost")
 	for labels, roles := range map[string][]string{"control": {"taskmanager"}, "other": {"jobmanager", "taskmanager"}} {
 		policy := defaultPolicy(t, labelled, selecting(map[string]string{"tier": labels}))
 		require.NotNil(t, policy)

@@ -54,6 +54,7 @@ spec:
           command: [/usr/local/bin/flinkoperator]
           args:
             - --config=/etc/flinkoperator/config*/config.yaml
+            - --operator.leaderElection
           {{- with .Values.env }}
           env:
             {{- toYaml . | nindent 12 }}
