@@ -20,7 +20,7 @@ import (
 const (
 	defaultSeeds = 2000
 	// mostFailures ends a run early.
-	mostFailures = 30
+	mostFailures = 10
 )
 
 func simulate(seed int, traced bool) (s *simulation, trace string) {

@@ -52,6 +52,8 @@ type simLife struct {
 	restored bool
 	// hadFleetingJob says that it was deleted or lost with a job that was not confirmed, and would have left no checkpoint.
 	hadFleetingJob bool
+	// leftUntold says that nothing could tell the state of the last job before this application's first, or of its own last when it went.
+	leftUntold bool
 	// unattended says that the operator was given no chance to wind the job up.
 	unattended bool
 	// deployingSince is when the operator set out for the revision that it last tried.
@@ -111,7 +113,7 @@ func (s *simulation) newLife() *simLife {
 	if len(s.lives) > 0 {
 		earlier := s.life()
 		life.simLine.continues(earlier.keptLine())
-		life.rewound, life.spentPaths = slices.Clone(earlier.rewound), slices.Clone(earlier.spentPaths)
+		life.rewound, life.spentPaths, life.leftUntold = slices.Clone(earlier.rewound), slices.Clone(earlier.spentPaths), earlier.leftUntold
 		if earlier.established != nil {
 			// A deletion forestalls a teardown that the operator has not seen yet, and one that comes at once may keep either.
 			life.alternatives = existing(earlier.simLine, earlier.established)
@@ -284,6 +286,9 @@ func (s *simulation) onChange(change kubesim.Change) {
 	}
 	s.checkRestart(before, app)
 	if change.Removed {
+		if current := app.Status.Current; current != nil {
+			life.leftUntold = s.stateUntold(current)
+		}
 		life.hadFleetingJob = life.hadFleetingJob || slices.ContainsFunc(runsOf(&app.Status), func(run *v1beta1.Run) bool {
 			return s.fleeting(run) && (!life.job(run.JobID).held || life.unattended)
 		})
@@ -348,7 +353,7 @@ func (s *simulation) learnOf(run *v1beta1.Run, app *v1beta1.FlinkApplication) {
 	if intent := (simIntent{"submit", run.JobID, run.RestorePoint.Path}); !life.intents[intent] {
 		s.reached["restore from "+string(run.RestorePoint.Source)] = true
 		life.intents[intent], truth.options, truth.rewind, truth.first = true, app.Spec, run.Rewind, current == nil && app.Status.Established == nil
-		if current != nil {
+		if truth.followsUntold = life.leftUntold; current != nil {
 			truth.replaces, truth.followsUntold = new(life.revisions[current.Revision]), s.stateUntold(current)
 		}
 	}

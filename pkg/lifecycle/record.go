@@ -47,7 +47,9 @@ func (p *pass) recordOf(run *v1beta1.Run) Record {
 	return Record{
 		Path: run.RestorePoint.Path, Source: run.RestorePoint.Source, CheckpointDirectory: run.CheckpointDirectory,
 		Fallback: !hasStateDirectory(run) || (checkpointingOf(run) == v1beta1.CheckpointingOff && p.mayRunAgain(run)),
-		Nonces:   withNonce(p.usedNonces(), run.Rewind), SpentPaths: p.spentPaths(), Lineage: lineage, Serial: serial,
+		// Lyft's operator confirms no job.
+		Unconfirmed: run.Adopted != nil && run.LastCheckpoint == nil && run.FinalState == nil && run.RestorePoint.Path != "",
+		Nonces:      withNonce(p.usedNonces(), run.Rewind), SpentPaths: p.spentPaths(), Lineage: lineage, Serial: serial,
 	}
 }
 
