@@ -40,8 +40,8 @@ func TestDamagedMetadataIsPassedOverAndNamed(t *testing.T) {
 	})
 	app.AwaitCondition(v1beta1.ConditionStalled, metav1.ConditionTrue, path.Base(checkpoint)+" is damaged")
 	app.Shell(`mv "$1~" "$1"`, checkpoint)
-	app.AwaitNewJob(before)
-	app.AssertStateKept(checkpointReplay)
+	assert.Equal(t, path.Dir(checkpoint), onNode(app.AwaitNewJob(before).Status.Current.RestorePoint.Path))
+	app.AssertStateKept(orphanReplay)
 }
 
 func TestPreflightLeavesLibrariesAClassLoader(t *testing.T) {
