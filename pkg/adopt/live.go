@@ -86,7 +86,7 @@ type livePod struct {
 
 var operatorVariables = []string{
 	"AWS_METADATA_SERVICE_TIMEOUT", "AWS_METADATA_SERVICE_NUM_ATTEMPTS", "APP_NAME", "HOST_NAME", "HOST_IP",
-	variableFlatSettings, variableSettings, variableColour, variableRole, workload.SettingsVariable, "BASH_ENV",
+	variableFlatSettings, variableSettings, variableColour, variableRole, workload.SettingsVariable, workload.ArchiveVariable, "BASH_ENV",
 }
 
 func podOf(deployment *appsv1.Deployment) *livePod {

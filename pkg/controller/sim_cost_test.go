@@ -17,7 +17,7 @@ func TestWritesAtRest(t *testing.T) {
 		writes   float64
 	}{
 		"a job that takes checkpoints has one a minute": {2 * time.Second, 0, 60}, "in a large fleet it has fewer": {2 * time.Second, 999, 30},
-		"one with no news has none": {0, 0, 0},
+		"one with no news has none": {-1, 0, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSimulation(1, false)

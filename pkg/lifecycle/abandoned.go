@@ -23,8 +23,12 @@ func (p *pass) settleAbandoned() {
 	if !settled {
 		return
 	}
-	status.Abandoned = nil
-	if run.FinalState == nil && run.LastCheckpoint == nil && run.Fence.JobState != string(flink.Finished) {
+	leftNothing := run.FinalState == nil && run.LastCheckpoint == nil && run.Fence.JobState != string(flink.Finished)
+	// The pointer still names it, and its cluster is the last that can take that back.
+	if leftNothing && status.Next == nil && status.Current != nil && !p.keeps(status.Current) && !p.pointerSettledThrough(run) {
+		return
+	}
+	if status.Abandoned = nil; leftNothing {
 		p.supersede(run)
 		if mayHaveDeletedCheckpoint(run) && hasStateDirectory(run) {
 			p.warn("CheckpointsNotRetained", "Job %s is taken to have completed no checkpoint, as the spec allows: it retains none, and its JobManager can no longer tell", run.JobID)

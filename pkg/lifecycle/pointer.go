@@ -126,14 +126,20 @@ func (p *pass) tendStorage() {
 // pointerSettled is for a version with no next run. It reports whether the pointer is up to date, or not worth waiting for.
 func (p *pass) pointerSettled() bool {
 	run := p.status.Current
-	if run == nil || run.Session || run != p.newestSubmitted() || !p.keepsPointer() || p.inherited() != nil || !p.keeps(run) || isDormant(run) {
+	return run == nil || run != p.newestSubmitted() || p.pointerSettledThrough(run)
+}
+
+// pointerSettledThrough has the cluster of a run write the pointer to the current one.
+func (p *pass) pointerSettledThrough(host *v1beta1.Run) bool {
+	run := p.status.Current
+	if run.Session || !p.keepsPointer() || p.inherited() != nil || !p.keeps(host) || isDormant(run) {
 		return true
 	}
-	late := run.Fence == nil || p.expired(run.Fence.Since.Time, lastPointerLimit)
-	if !p.cluster(run).answers() || (run.Fence != nil && (!cannotWrite(run) || p.endUnexplained(run))) {
-		return late || !p.unpolled(run)
+	late := host.Fence == nil || p.expired(host.Fence.Since.Time, lastPointerLimit)
+	if !p.cluster(host).answers() || (run.Fence != nil && (!cannotWrite(run) || p.endUnexplained(run))) {
+		return late || !p.unpolled(host)
 	}
-	home, pointer := p.homeOf(run), p.pointerTo(run, p.recordOf(run))
+	home, pointer := p.homeOf(host), p.pointerTo(run, p.recordOf(run))
 	if run.Fence != nil {
 		pointer = p.pointerTo(run, p.lastRecordOf(run))
 		pointer.Ended = !p.restarts(run) && !slices.ContainsFunc(p.allRuns(), func(other *v1beta1.Run) bool { return other.Submission != nil && !cannotWrite(other) })
@@ -142,12 +148,12 @@ func (p *pass) pointerSettled() bool {
 	if home == "" || p.root().Lineage.Written == key {
 		return true
 	}
-	outcome, answered := p.ask(run.Cluster, key, request)
+	outcome, answered := p.ask(host.Cluster, key, request)
 	if !answered {
 		return late
 	}
 	if p.notePointer(key, request, outcome); outcome.Err != nil && p.reached(outcome.EndedAt.Add(pointerPause)) {
-		p.call(run.Cluster, key, request)
+		p.call(host.Cluster, key, request)
 	}
 	return true
 }

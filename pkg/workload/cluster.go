@@ -185,13 +185,13 @@ func (c Cluster) variables(role Role, settings settings) []corev1.EnvVar {
 		{Name: SettingsVariable, Value: settings.whole()},
 		fromPod("HOST_NAME", "metadata.name"),
 		fromPod("HOST_IP", "status.podIP"),
-		{Name: roleVariable, Value: string(role)},
-	}
-	if c.colour != "" {
-		variables = append(variables, corev1.EnvVar{Name: "FLINK_APPLICATION_VERSION", Value: string(c.colour)})
 	}
 	if archive := c.archiveDirectory(); archive != "" && role == JobManager {
 		variables = append(variables, corev1.EnvVar{Name: ArchiveVariable, Value: archive})
+	}
+	variables = append(variables, corev1.EnvVar{Name: roleVariable, Value: string(role)})
+	if c.colour != "" {
+		variables = append(variables, corev1.EnvVar{Name: "FLINK_APPLICATION_VERSION", Value: string(c.colour)})
 	}
 	if options, ok := settings.jvmOptions(role); ok {
 		variables = append(variables, options)
