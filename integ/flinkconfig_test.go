@@ -47,13 +47,13 @@ func TestSettingsReachFlinkWhole(t *testing.T) {
 	app := env.NewApp(t, harness.Flink1)
 	spec, want := settingsUnderAnyUID(app)
 	app.Deploy(spec)
-	assert.Equal(t, slices.Concat(want, want), app.ShownSettings())
+	assert.Equal(t, slices.Repeat(want, 4), app.ShownSettings(), "for the check and the job")
 
 	before := app.Get()
 	app.Patch(mountConfiguration(app, "conf", "orders.glob: theirs"))
 	app.AwaitNewJob(before)
 	app.AssertStateKept(0)
-	assert.Equal(t, slices.Repeat(want, 6), app.ShownSettings(), "for the first job, the check and the second job")
+	assert.Equal(t, slices.Repeat(want, 8), app.ShownSettings(), "for two checks and two jobs")
 	assert.Equal(t, "838860k", app.FlinkSettings()["jobmanager.memory.process.size"])
 
 	var scale autoscalingv1.Scale
