@@ -112,7 +112,7 @@ func (s *simulation) newLife() *simLife {
 	}
 	if len(s.lives) > 0 {
 		earlier := s.life()
-		life.simLine.continues(earlier.keptLine())
+		life.continues(earlier.keptLine())
 		life.rewound, life.spentPaths, life.leftUntold = slices.Clone(earlier.rewound), slices.Clone(earlier.spentPaths), earlier.leftUntold
 		if earlier.established != nil {
 			// A deletion forestalls a teardown that the operator has not seen yet, and one that comes at once may keep either.

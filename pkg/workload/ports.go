@@ -107,7 +107,7 @@ func otherPorts(specs []*v1beta1.FlinkApplicationSpec) []networkingv1.NetworkPol
 			}
 		}
 	}
-	closed := append(own, without(ephemeral, declared)...)
+	closed := slices.Concat(own, without(ephemeral, declared))
 	// Flink uses TCP alone.
 	open := []networkingv1.NetworkPolicyPort{{Protocol: new(corev1.ProtocolUDP)}}
 	for _, ports := range without(portRange{1, 65535}, closed) {
