@@ -35,7 +35,7 @@ final class Archive {
     try {
       for (FileStatus archive : Storage.list(new Path(home, "ended"))) {
         if (!clusters.contains(archive.getPath().getName())) {
-          home.getFileSystem().delete(archive.getPath(), true);
+          Storage.deleteTree(archive.getPath());
         }
       }
     } catch (IOException | RuntimeException forbidden) {

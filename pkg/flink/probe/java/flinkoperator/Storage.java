@@ -81,9 +81,20 @@ final class Storage {
     if (!path.getName().matches("[0-9a-f]{32}|savepoint-[0-9a-f]{6}-[0-9a-f]{12}")) {
       throw new IOException(directory + " is not named after a job or a savepoint");
     }
-    if (!path.getFileSystem().delete(path, true) && list(path).length > 0) {
+    if (!deleteTree(path) && list(path).length > 0) {
       throw new IOException("cannot delete " + directory);
     }
+  }
+
+  /** On some S3 servers, Presto's plugin takes a directory for a file, and leaves what is in it. */
+  static boolean deleteTree(Path directory) throws IOException {
+    FileSystem fileSystem = directory.getFileSystem();
+    boolean deleted = fileSystem.delete(directory, true);
+    for (FileStatus entry : list(directory)) {
+      Path child = new Path(directory, entry.getPath().getName());
+      deleted &= entry.isDir() ? deleteTree(child) : fileSystem.delete(child, false);
+    }
+    return deleted;
   }
 
   static void mark(String directory, boolean keep) throws IOException {
