@@ -50,3 +50,17 @@ func TestObjectStore(t *testing.T) {
 	assert.Contains(t, record["path"], status.Status.Current.JobID+"/chk-")
 	app.AwaitEvent("State kept: " + record["path"])
 }
+
+func TestAStoreThatCannotGiveASavepointBackCostsNoState(t *testing.T) {
+	app := env.NewApp(t, harness.Flink2)
+	bucket := app.StartBucket(image.Presto)
+	app.Deploy(bucket.Spec(harness.Patch{"flinkConfig": harness.Patch{"s3.endpoint": bucket.OwnEndpoint}}))
+	assert.Contains(t, app.AwaitEvent("Savepoints will fail").Message, "use flink-s3-fs-hadoop")
+	before := app.Get()
+
+	app.Patch(harness.Patch{"restartNonce": "2"})
+	assert.Equal(t, before.Status.Current.JobID, app.AwaitPhase(v1beta1.PhaseDeployFailed).Status.Current.JobID)
+	app.Kubectl("delete", "pod", app.CurrentPods(harness.JobManager)[0].Name, "--wait=false")
+	assert.Equal(t, v1beta1.SourceCheckpoint, app.AwaitNewJob(before).Status.Current.RestorePoint.Source)
+	app.AssertStateKept(checkpointReplay)
+}

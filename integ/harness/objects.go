@@ -25,13 +25,15 @@ const (
 	s3SecretKey = "my p#ss: w0rd"
 )
 
-// Only the S3 port is open to other pods.
-const s3Script = `exec weed server -dir=/tmp -ip=127.0.0.1 -master.telemetry=false -master.electionTimeout=500ms -master.volumeSizeLimitMB=1000 \
+// Only the S3 port, and that of its front, are open to other pods.
+const s3Script = `s3front :8334 127.0.0.1:8333 & exec weed server -dir=/tmp -ip=127.0.0.1 -master.telemetry=false -master.electionTimeout=500ms -master.volumeSizeLimitMB=1000 \
 	-volume.max=20 -volume.minFreeSpace=100MiB -s3 -s3.ip.bind=0.0.0.0 -s3.port=8333 -s3.port.iceberg=0`
 
 // Bucket is a bucket on a real S3 server. Its methods take URLs that begin with its own, and fail the test on error.
 type Bucket struct {
 	URL string
+	// OwnEndpoint is the server's. Presto's plugin is given that of integ/cmd/s3front.
+	OwnEndpoint string
 
 	app      *App
 	plugin   image.S3Plugin
@@ -46,6 +48,10 @@ func (a *App) StartBucket(plugin image.S3Plugin) *Bucket {
 	ctx := a.t.Context()
 	server := a.startServer("s3", 8333, s3Script,
 		corev1.EnvVar{Name: "AWS_ACCESS_KEY_ID", Value: s3AccessKey}, corev1.EnvVar{Name: "AWS_SECRET_ACCESS_KEY", Value: s3SecretKey})
+	endpoint := server.address
+	if plugin == image.Presto {
+		endpoint = strings.Replace(endpoint, ":8333", ":8334", 1)
+	}
 	archive, err := image.LedgerWithS3(ctx, a.env.FlinkSource(), a.flinkVersion, plugin)
 	require.NoError(a.t, err)
 	require.NoError(a.t, a.env.Load(ctx, archive))
@@ -60,7 +66,9 @@ func (a *App) StartBucket(plugin image.S3Plugin) *Bucket {
 		return err
 	}))
 	require.NoError(a.t, client.MakeBucket(ctx, bucketName, minio.MakeBucketOptions{}))
-	return &Bucket{URL: "s3://" + bucketName, app: a, plugin: plugin, image: archive.Name, endpoint: "http://" + server.address, client: client}
+	return &Bucket{
+		URL: "s3://" + bucketName, OwnEndpoint: "http://" + server.address, app: a, plugin: plugin, image: archive.Name, endpoint: "http://" + endpoint, client: client,
+	}
 }
 
 // Spec returns what keeps checkpoints and savepoints in the bucket, with the patch over it.

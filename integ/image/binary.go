@@ -32,17 +32,22 @@ func FileServer(ctx context.Context) (Archive, error) {
 }
 
 func ofCommand(ctx context.Context, imageName, command string) (Archive, error) {
-	cache, err := host.CacheDir()
+	binary, err := buildCommand(ctx, command)
 	if err != nil {
 		return Archive{}, err
 	}
-	// A lasting path lets go build skip the link step when nothing changed.
-	name := filepath.Base(command)
-	binary := filepath.Join(cache, name)
-	if err := host.BuildStatic(ctx, command, binary); err != nil {
-		return Archive{}, err
+	return ofBinary(imageName, binary, v1.Config{Entrypoint: []string{"/usr/local/bin/" + filepath.Base(binary)}, User: "65532:65532"})
+}
+
+// buildCommand returns the path of the binary.
+func buildCommand(ctx context.Context, command string) (string, error) {
+	cache, err := host.CacheDir()
+	if err != nil {
+		return "", err
 	}
-	return ofBinary(imageName, binary, v1.Config{Entrypoint: []string{"/usr/local/bin/" + name}, User: "65532:65532"})
+	// A lasting path lets go build skip the link step when nothing changed.
+	binary := filepath.Join(cache, filepath.Base(command))
+	return binary, host.BuildStatic(ctx, command, binary)
 }
 
 // Pause builds the image that holds a pod's namespaces, from Debian's busybox-static.

@@ -2,6 +2,7 @@ package image
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path"
@@ -29,7 +30,15 @@ func Servers(ctx context.Context, source FlinkSource, flinkVersion string) (Arch
 	if err != nil {
 		return Archive{}, err
 	}
-	return cachedImage("flinkoperator-test-servers:dev", fmt.Append(nil, base.path, kafkaBroker, seaweedCondaPackage, quickJVM), func() (v1.Image, error) {
+	binary, err := buildCommand(ctx, "./integ/cmd/s3front")
+	if err != nil {
+		return Archive{}, err
+	}
+	front, err := os.ReadFile(binary)
+	if err != nil {
+		return Archive{}, err
+	}
+	return cachedImage("flinkoperator-test-servers:dev", fmt.Append(nil, sha256.Sum256(front), base.path, kafkaBroker, seaweedCondaPackage, quickJVM), func() (v1.Image, error) {
 		jars, err := host.MavenClasspath(ctx, kafkaBroker...)
 		if err != nil {
 			return nil, err
@@ -38,6 +47,7 @@ func Servers(ctx context.Context, source FlinkSource, flinkVersion string) (Arch
 		if err != nil {
 			return nil, err
 		}
+		files["usr/bin/s3front"] = front
 		if files["usr/bin/weed"], err = seaweedFS(ctx); err != nil {
 			return nil, err
 		}

@@ -35,7 +35,7 @@ final class Archive {
     try {
       for (FileStatus archive : Storage.list(new Path(home, "ended"))) {
         if (!clusters.contains(archive.getPath().getName())) {
-          Storage.deleteTree(archive.getPath());
+          home.getFileSystem().delete(archive.getPath(), true);
         }
       }
     } catch (IOException | RuntimeException forbidden) {

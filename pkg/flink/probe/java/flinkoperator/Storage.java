@@ -81,20 +81,9 @@ final class Storage {
     if (!path.getName().matches("[0-9a-f]{32}|savepoint-[0-9a-f]{6}-[0-9a-f]{12}")) {
       throw new IOException(directory + " is not named after a job or a savepoint");
     }
-    if (!deleteTree(path) && list(path).length > 0) {
+    if (!path.getFileSystem().delete(path, true) && list(path).length > 0) {
       throw new IOException("cannot delete " + directory);
     }
-  }
-
-  /** On some S3 servers, Presto's plugin takes a directory for a file, and leaves what is in it. */
-  static boolean deleteTree(Path directory) throws IOException {
-    FileSystem fileSystem = directory.getFileSystem();
-    boolean deleted = fileSystem.delete(directory, true);
-    for (FileStatus entry : list(directory)) {
-      Path child = new Path(directory, entry.getPath().getName());
-      deleted &= entry.isDir() ? deleteTree(child) : fileSystem.delete(child, false);
-    }
-    return deleted;
   }
 
   static void mark(String directory, boolean keep) throws IOException {
@@ -103,12 +92,26 @@ final class Storage {
     try (OutputStream out = fileSystem.create(marker, FileSystem.WriteMode.OVERWRITE)) {
       out.write('\n');
     }
-    if (!keep) {
-      try {
-        fileSystem.delete(marker, false);
-      } catch (IOException | RuntimeException forbidden) {
-        // Savepoints need the right to write, not to delete.
-      }
+    if (keep) {
+      return;
+    }
+    boolean restorable = !passesForAFile(marker.getParent());
+    try {
+      fileSystem.delete(marker, false);
+    } catch (IOException | RuntimeException forbidden) {
+      // Savepoints need the right to write, not to delete.
+    }
+    if (!restorable) {
+      throw new IOException("this plugin takes the server's directories for files, so Flink could not restore a savepoint from there; use flink-s3-fs-hadoop");
+    }
+  }
+
+  /** Presto's plugin does that on some S3 servers. Flink then looks for a savepoint's files in the directory above. */
+  private static boolean passesForAFile(Path directory) {
+    try {
+      return !directory.getFileSystem().getFileStatus(directory).isDir();
+    } catch (IOException | RuntimeException forbidden) {
+      return false;
     }
   }
 
