@@ -59,8 +59,6 @@ func TestAStoreThatCannotGiveASavepointBackCostsNoState(t *testing.T) {
 	before := app.Get()
 
 	app.Patch(harness.Patch{"restartNonce": "2"})
-	assert.Equal(t, before.Status.Current.JobID, app.AwaitPhase(v1beta1.PhaseDeployFailed).Status.Current.JobID)
-	app.Kubectl("delete", "pod", app.CurrentPods(harness.JobManager)[0].Name, "--wait=false")
 	assert.Equal(t, v1beta1.SourceCheckpoint, app.AwaitNewJob(before).Status.Current.RestorePoint.Source)
 	app.AssertStateKept(checkpointReplay)
 }

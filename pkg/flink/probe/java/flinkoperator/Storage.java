@@ -92,14 +92,13 @@ final class Storage {
     try (OutputStream out = fileSystem.create(marker, FileSystem.WriteMode.OVERWRITE)) {
       out.write('\n');
     }
-    if (keep) {
-      return;
-    }
     boolean restorable = !passesForAFile(marker.getParent());
-    try {
-      fileSystem.delete(marker, false);
-    } catch (IOException | RuntimeException forbidden) {
-      // Savepoints need the right to write, not to delete.
+    if (!keep) {
+      try {
+        fileSystem.delete(marker, false);
+      } catch (IOException | RuntimeException forbidden) {
+        // Savepoints need the right to write, not to delete.
+      }
     }
     if (!restorable) {
       throw new IOException("this plugin takes the server's directories for files, so Flink could not restore a savepoint from there; use flink-s3-fs-hadoop");
