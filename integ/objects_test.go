@@ -51,7 +51,7 @@ func TestObjectStore(t *testing.T) {
 	app.AwaitEvent("State kept: " + record["path"])
 }
 
-func TestAStoreThatCannotGiveASavepointBackCostsNoState(t *testing.T) {
+func TestNoJobIsStoppedForStateThatFlinkCouldNotRestore(t *testing.T) {
 	app := env.NewApp(t, harness.Flink2)
 	bucket := app.StartBucket(image.Presto)
 	app.Deploy(bucket.Spec(harness.Patch{"flinkConfig": harness.Patch{"s3.endpoint": bucket.OwnEndpoint}}))
@@ -59,6 +59,9 @@ func TestAStoreThatCannotGiveASavepointBackCostsNoState(t *testing.T) {
 	before := app.Get()
 
 	app.Patch(harness.Patch{"restartNonce": "2"})
-	assert.Equal(t, v1beta1.SourceCheckpoint, app.AwaitNewJob(before).Status.Current.RestorePoint.Source)
-	app.AssertStateKept(checkpointReplay)
+	after := app.AwaitPhase(v1beta1.PhaseDeployFailed).Status
+	assert.Contains(t, after.Failure.Message, "use flink-s3-fs-hadoop")
+	assert.Equal(t, before.Status.Current.JobID, after.Current.JobID)
+	app.AwaitRecords(20)
+	assert.Len(t, app.Ledger().Starts(), 1)
 }

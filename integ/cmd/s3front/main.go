@@ -1,5 +1,5 @@
 // Command s3front stands before SeaweedFS and corrects one reply, as later releases of that server do.
-// Version 4.18 gives a directory the content type of a file, so Flink cannot restore a savepoint through Presto's plugin.
+// Version 4.18 gives a directory the content type of a file, so Flink cannot restore a snapshot through Presto's plugin.
 package main
 
 import (

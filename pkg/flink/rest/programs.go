@@ -107,7 +107,7 @@ func (c *Client) Submit(ctx context.Context, jobID string, program flink.Program
 			return err
 		}
 	}
-	if restorePath = metadataOf(restorePath); program.Python != nil {
+	if program.Python != nil {
 		answer, err := c.errand(ctx, slices.Concat([]string{"python", "submit", jobID, restorePath, claimMode(program)}, programWords(program, nil)))
 		if answer.Broken != "" {
 			return &flink.Refusal{Cause: flink.RootCause(answer.Broken)}

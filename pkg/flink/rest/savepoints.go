@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"regexp"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -78,20 +77,12 @@ func (c *Client) StopStatus(ctx context.Context, jobID, triggerID string) (flink
 	return status, checkPaths(status.Path)
 }
 
-// snapshotDirectory matches the names that Flink gives.
-var snapshotDirectory = regexp.MustCompile(`/(chk-\d+|savepoint-[0-9a-f]{6}-[0-9a-f]{12})/*$`)
-
-// metadataOf names a snapshot by its metadata file. On some S3 servers, Presto's plugin takes a directory for a file, and cannot open it.
-func metadataOf(snapshot string) string {
-	return snapshotDirectory.ReplaceAllString(snapshot, "/${1}/_metadata")
-}
-
 // Dispose implements flink.API.
 func (c *Client) Dispose(ctx context.Context, path string) error {
 	var accepted struct {
 		ID string `json:"request-id"`
 	}
-	if err := c.exchange(ctx, quickTimeout, "/savepoint-disposal", map[string]string{"savepoint-path": metadataOf(path)}, &accepted); err != nil {
+	if err := c.exchange(ctx, quickTimeout, "/savepoint-disposal", map[string]string{"savepoint-path": path}, &accepted); err != nil {
 		return err
 	}
 	return wait.PollUntilContextTimeout(ctx, disposalPoll, slowTimeout, false, func(ctx context.Context) (bool, error) {

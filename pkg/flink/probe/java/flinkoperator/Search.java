@@ -66,6 +66,7 @@ final class Search {
     for (FileStatus entry : entries) {
       String name = entry.getPath().getName();
       if (name.equals(Snapshot.METADATA)) {
+        Storage.requireRestorable(directory);
         long size = Arrays.stream(entries).filter(file -> !file.isDir()).mapToLong(FileStatus::getLen).sum();
         found |= consider(Storage.read(directory, () -> new Snapshot(directory, entry, size)), readWhole);
       } else if (entry.isDir() && name.matches("attempt-\\d+|savepoint-.*")) {

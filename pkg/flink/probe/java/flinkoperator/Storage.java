@@ -92,7 +92,7 @@ final class Storage {
     try (OutputStream out = fileSystem.create(marker, FileSystem.WriteMode.OVERWRITE)) {
       out.write('\n');
     }
-    boolean restorable = !passesForAFile(marker.getParent());
+    requireRestorable(marker.getParent());
     if (!keep) {
       try {
         fileSystem.delete(marker, false);
@@ -100,12 +100,15 @@ final class Storage {
         // Savepoints need the right to write, not to delete.
       }
     }
-    if (!restorable) {
-      throw new IOException("this plugin takes the server's directories for files, so Flink could not restore a savepoint from there; use flink-s3-fs-hadoop");
+  }
+
+  static void requireRestorable(Path directory) throws IOException {
+    if (passesForAFile(directory)) {
+      throw new IOException("this plugin takes the server's directories for files, so Flink cannot restore from there; use flink-s3-fs-hadoop");
     }
   }
 
-  /** Presto's plugin does that on some S3 servers. Flink then looks for a savepoint's files in the directory above. */
+  /** Presto's plugin does that on some S3 servers. Flink then looks for a snapshot's files in the directory above. */
   private static boolean passesForAFile(Path directory) {
     try {
       return !directory.getFileSystem().getFileStatus(directory).isDir();
