@@ -1,5 +1,5 @@
-// Command s3front stands before SeaweedFS and corrects one reply, as later releases of that server do.
-// Version 4.18 gives a directory the content type of a file, so Flink cannot restore a snapshot through Presto's plugin.
+// Command s3front stands before SeaweedFS and corrects one reply.
+// S3 has no object for a directory. Version 4.18 answers as if there were an empty file, so Flink cannot restore a snapshot through Presto's plugin.
 package main
 
 import (
@@ -19,8 +19,9 @@ func main() {
 	// It keeps the Host header, which is signed.
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: os.Args[2]})
 	proxy.ModifyResponse = func(reply *http.Response) error {
-		if request := reply.Request; request.Method == http.MethodHead && reply.StatusCode == http.StatusOK && strings.HasSuffix(request.URL.Path, "/") {
-			reply.Header.Set("Content-Type", "application/x-directory")
+		_, key, _ := strings.Cut(strings.TrimPrefix(reply.Request.URL.Path, "/"), "/")
+		if reply.Request.Method == http.MethodHead && reply.StatusCode == http.StatusOK && strings.HasSuffix(key, "/") {
+			reply.StatusCode = http.StatusNotFound
 		}
 		return nil
 	}
