@@ -17,7 +17,11 @@ import (
 
 // TestMutationsAreCaught removes one safety rule at a time from a copy of the source, and expects the simulation to fail.
 func TestMutationsAreCaught(t *testing.T) {
-	directed := map[string]string{oneAtATime: "TestSimulationOfAStopDuringASavepoint"}
+	// These rules matter in too few seeds, so a history is written for each.
+	directed := map[string]string{
+		"the wait for a savepoint in progress":     "TestSimulationOfAStopDuringASavepoint",
+		"the checkpoint directory in a job's code": "TestSimulationOfAJobThatIsLostUnseen",
+	}
 	for name, mutation := range map[string]struct{ file, from, to, breaks string }{
 		"the fence": {
 			"../lifecycle/fence.go", "cannotWrite(run) {\n\t\treturn true", "true {\n\t\treturn true", oneWriter,
@@ -113,7 +117,7 @@ func TestMutationsAreCaught(t *testing.T) {
 			require.NoError(t, os.WriteFile(overlay, replacements, 0o600))
 
 			// Only one runs, since the first test to fail ends the run, whatever it fails for.
-			simulation := cmp.Or(directed[mutation.breaks], "TestSimulation")
+			simulation := cmp.Or(directed[name], "TestSimulation")
 			test := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-count=1", "-failfast", "-run", "^"+simulation+"$", ".")
 			test.Env = append(os.Environ(), "SIM_SEED=", "SIM_SEEDS=")
 			output, _ := test.CombinedOutput()

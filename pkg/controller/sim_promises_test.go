@@ -128,7 +128,7 @@ func (s *simulation) lacksState(line *simLine, options *v1beta1.FlinkApplication
 func (s *simulation) vanishedUnseen(state *flinktest.Snapshot, givenUp bool) bool {
 	job := state.Job
 	truth, life := s.truthOf(job), s.clusterOf(job).life
-	unchecked := s.designOf(job).Code != "" && (truth.lyfts || truth.options.Preflight != "" || s.blindSince(job.SubmittedAt.Add(-time.Minute)))
+	unchecked := s.designOf(job).Code != "" && (truth.lyfts || truth.options.Preflight != "" || truth.submittedBlind)
 	forgone := s.forgoneBySpec(truth, givenUp) || slices.ContainsFunc(life.appliedSince(job.SubmittedAt), func(manifest simManifest) bool { return manifest.options.RestoreFrom != nil })
 	switch {
 	case truth.told:

@@ -90,6 +90,8 @@ type simJob struct {
 	predecessors []*flinktest.Snapshot
 	// lastCheckpoint is the last that was no savepoint.
 	lastCheckpoint *flinktest.Snapshot
+	// submittedBlind says that a fault may have kept the operator from checking its program.
+	submittedBlind bool
 	// told says that status has held one of its checkpoints.
 	told bool
 	// removedUnseen says that its cluster had to be removed, since it could not be seen to end.
@@ -182,6 +184,7 @@ func (s *simulation) onFlinkEvent(event flinktest.Event) {
 	switch event.Kind {
 	case flinktest.JobSubmitted:
 		s.submitted++
+		truth.submittedBlind = s.blindSince(event.At.Add(-time.Minute))
 		if truth.removedUnseen && !job.CanWrite() {
 			// A slow main() has outlasted its cluster's TaskManagers. Should one of them return, its tasks are checked.
 			truth.Job = job
