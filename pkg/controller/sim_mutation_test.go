@@ -19,8 +19,9 @@ import (
 func TestMutationsAreCaught(t *testing.T) {
 	// These rules matter in too few seeds, so a history is written for each.
 	directed := map[string]string{
-		"the wait for a savepoint in progress":     "TestSimulationOfAStopDuringASavepoint",
-		"the checkpoint directory in a job's code": "TestSimulationOfAJobThatIsLostUnseen",
+		"the wait for a savepoint in progress":      "TestSimulationOfAStopDuringASavepoint",
+		"the checkpoint directory in a job's code":  "TestSimulationOfAJobThatIsLostUnseen",
+		"the archive of a job that finished unseen": "TestSimulationOfAJobThatFinishesUnseen",
 	}
 	for name, mutation := range map[string]struct{ file, from, to, breaks string }{
 		"the fence": {

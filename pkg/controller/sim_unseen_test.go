@@ -6,21 +6,44 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
-// Few seeds lose a job between its first checkpoint and the operator's first sight of one.
+// Few seeds lose a JobManager before the operator has seen anything of its job.
+
+// loseUnseen applies a design, and kills the JobManager while the operator is away since the submission.
+func (s *simulation) loseUnseen(t *testing.T, design simDesign) {
+	t.Helper()
+	submitted := s.submitted
+	s.apply(simManifest{simDesign: design})
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted > submitted }))
+	s.crash(3 * time.Minute)
+	s.run(2 * time.Minute)
+	for newest := s.clusters[len(s.clusters)-1]; !newest.hurt; {
+		hit(true, sigkill)(s)
+	}
+	s.run(10 * time.Minute)
+	require.Empty(t, s.failure, "SIM_SEED=1 breaks %s", s.failure)
+}
+
 func TestSimulationOfAJobThatIsLostUnseen(t *testing.T) {
 	s := newSimulation(1, false)
 	defer s.close()
 	design := plainDesign
 	design.Code = ownDirectory
-	s.apply(simManifest{simDesign: design})
-	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 1 }))
-	s.crash(time.Minute)
-	s.run(30 * time.Second)
-	hit(true, sigkill)(s)
-	recovered := s.runUntil(10*time.Minute, func() bool { return s.submitted == 2 && s.atRest() })
-	require.Empty(t, s.failure, "SIM_SEED=1 breaks %s", s.failure)
-	assert.True(t, recovered)
-	assert.True(t, s.reached["restore from Checkpoint"])
+	s.loseUnseen(t, design)
+	assert.True(t, s.atRest() && s.reached["restore from Checkpoint"])
+}
+
+func TestSimulationOfAJobThatFinishesUnseen(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	s.apply(simManifest{simDesign: plainDesign})
+	require.True(t, s.runUntil(time.Minute, s.atRest))
+	design := plainDesign
+	design.Records = 400
+	s.loseUnseen(t, design)
+	assert.Equal(t, v1beta1.PhaseCompleted, s.app().Status.Phase)
+	assert.Equal(t, 2, s.submitted)
 }
