@@ -14,6 +14,9 @@ import (
 )
 
 func TestMovingBetweenOperatorsRestartsNothing(t *testing.T) {
+	// An operator that another test has run on this machine leaves its Lease behind.
+	leases := env.Kube.CoordinationV1().Leases(metav1.NamespaceDefault)
+	require.NoError(t, leases.DeleteCollection(t.Context(), metav1.DeleteOptions{}, metav1.ListOptions{}))
 	env.Operator.Configure(t, "operator: {selector: team=a}")
 	otherLog := env.Operator.RunBeside(t, "operator: {selector: team!=a}")
 	app := env.NewApp(t, harness.Flink2)
@@ -21,7 +24,7 @@ func TestMovingBetweenOperatorsRestartsNothing(t *testing.T) {
 	app.Deploy(nil)
 	first, pods := app.Get(), append(app.PodNames(harness.JobManager), app.PodNames(harness.TaskManager)...)
 	assert.NotContains(t, otherLog(), app.Namespace)
-	_, err := env.Kube.CoordinationV1().Leases(metav1.NamespaceDefault).Get(t.Context(), "flinkoperator", metav1.GetOptions{})
+	_, err := leases.Get(t.Context(), "flinkoperator", metav1.GetOptions{})
 	require.Error(t, err, "an operator with a selector has taken the common Lease")
 
 	app.Kubectl("label", "flinkapplication", harness.AppName, "team=b", "--overwrite")
