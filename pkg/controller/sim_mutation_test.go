@@ -22,6 +22,7 @@ func TestMutationsAreCaught(t *testing.T) {
 		"the wait for a savepoint in progress":      "TestSimulationOfAStopDuringASavepoint",
 		"the checkpoint directory in a job's code":  "TestSimulationOfAJobThatIsLostUnseen",
 		"the archive of a job that finished unseen": "TestSimulationOfAJobThatFinishesUnseen",
+		"the TaskManagers' word on a job's end":     "TestSimulationOfACancelBehindACut",
 	}
 	for name, mutation := range map[string]struct{ file, from, to, breaks string }{
 		"the fence": {

@@ -10,7 +10,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
-// Few seeds lose a JobManager before the operator has seen anything of its job.
+// Few seeds have these things happen where the operator cannot see them.
 
 // loseUnseen applies a design, and kills the JobManager while the operator is away since the submission.
 func (s *simulation) loseUnseen(t *testing.T, design simDesign) {
@@ -45,5 +45,21 @@ func TestSimulationOfAJobThatFinishesUnseen(t *testing.T) {
 	design.Records = 400
 	s.loseUnseen(t, design)
 	assert.Equal(t, v1beta1.PhaseCompleted, s.app().Status.Phase)
+	assert.Equal(t, 2, s.submitted)
+}
+
+// Flink calls the job cancelled once it has given the TaskManager up, whose tasks end later.
+func TestSimulationOfACancelBehindACut(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	s.apply(simManifest{simDesign: plainDesign})
+	require.True(t, s.runUntil(time.Minute, s.atRest))
+	taskManager := processOn(s.victim(false))
+	taskManager.cluster.hurt = true
+	taskManager.cut(true)
+	s.update(func(manifest *simManifest) { manifest.options.SavepointDisabled = true })
+	s.run(10 * time.Minute)
+	require.Empty(t, s.failure, "SIM_SEED=1 breaks %s", s.failure)
+	assert.True(t, s.atRest())
 	assert.Equal(t, 2, s.submitted)
 }
