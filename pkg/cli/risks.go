@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -55,7 +54,7 @@ func stateRisks(app *v1beta1.FlinkApplication) (risks []string) {
 		checkpointing, directory = run.Checkpointing, run.CheckpointDirectory
 	case !settings.HasInterval && (directory == "" || app.Spec.SavepointDisabled):
 		checkpointing = v1beta1.CheckpointingOff
-	case !strings.EqualFold(cmp.Or(values[retentionKey], "RETAIN_ON_CANCELLATION"), "RETAIN_ON_CANCELLATION"):
+	case values[retentionKey] != "" && !settings.Retains:
 		checkpointing = v1beta1.CheckpointingNotRetained
 	}
 	for _, check := range []struct {

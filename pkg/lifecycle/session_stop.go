@@ -27,12 +27,13 @@ func (p *pass) stopSessionJobs() bool {
 		return true
 	}
 	p.waiting = waiting
+	listLimit := p.policy.DeleteTimeout - 2*p.windUp()
 	if !p.cluster(run).answers() || view.Jobs == nil || len(p.unlistedJobs(run.Cluster)) > 0 {
 		lastNews := p.status.PhaseSince.Time
 		if view.Error != "" {
 			lastNews = later(lastNews, view.FailingSince)
 		}
-		if !p.expired(lastNews, p.policy.DeleteTimeout-2*p.windUp()) {
+		if !p.expired(lastNews, listLimit) {
 			return p.wait(v1beta1.ReasonWaitingForJobs, "Waiting for cluster %s to say which jobs it runs", run.Cluster)
 		}
 		if !p.cluster(run).answers() {
@@ -56,7 +57,7 @@ func (p *pass) stopSessionJobs() bool {
 	switch {
 	case open > 0:
 		return p.wait(v1beta1.ReasonTakingSavepoint, "Stopping the jobs on cluster %s with savepoints", run.Cluster)
-	case len(handover.JobStops) == 0 && !p.expired(p.status.PhaseSince.Time, p.policy.DeleteTimeout-2*p.windUp()):
+	case len(handover.JobStops) == 0 && !p.expired(p.status.PhaseSince.Time, listLimit):
 		// The list of jobs is too old to show that there are none.
 		return p.wait(v1beta1.ReasonWaitingForJobs, "Waiting for cluster %s to say which jobs it runs", run.Cluster)
 	}
@@ -103,12 +104,13 @@ func (p *pass) jobStopOver(run *v1beta1.Run, stop *v1beta1.JobStop) bool {
 // jobSavepoints returns, by job id, what a deletion has stopped the jobs with.
 func (p *pass) jobSavepoints() (paths map[string]string) {
 	for _, stop := range cmp.Or(p.status.Handover, &v1beta1.Handover{}).JobStops {
-		if paths == nil && stop.Path != "" {
+		if stop.Path == "" {
+			continue
+		}
+		if paths == nil {
 			paths = map[string]string{}
 		}
-		if stop.Path != "" {
-			paths[stop.JobID] = stop.Path
-		}
+		paths[stop.JobID] = stop.Path
 	}
 	return paths
 }
