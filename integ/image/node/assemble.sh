@@ -37,8 +37,13 @@ printf 'version = 2\ndisabled_plugins = ["io.containerd.grpc.v1.cri", "io.contai
 (
   containerd --config "$work/containerd.toml" --root "$root/var/lib/containerd" --state "$work/state" --address "$work/socket" --log-level fatal &
   trap 'kill $!; wait' EXIT
+  # ctr waits for the socket to exist, but gives up on one that does not listen yet.
+  until ctr --address "$work/socket" version &>/dev/null; do
+    kill -0 $!
+    sleep 0.2
+  done
   for archive; do
-    ctr --address "$work/socket" --connect-timeout 1m --namespace k8s.io images import --no-unpack "$archive"
+    ctr --address "$work/socket" --namespace k8s.io images import --no-unpack "$archive"
   done
 )
 
