@@ -41,6 +41,21 @@ func TestDeletion(t *testing.T) {
 			f.see(f.status.Current, func(c *Cluster) { c.Flink.Error, c.Flink.FailingSince = "no answer", f.now })
 			f.is(v1beta1.PhaseDeleting, v1beta1.ReasonTakingSavepoint, false)
 		},
+		"a savepoint that meets a restart is reported with the job's failure": func(f *fixture) {
+			f.running()
+			f.delete()
+			f.change(f.status.Current.Cluster, func(c *Cluster) { c.Flink.Failures = &flink.Failures{Count: 1, Cause: "IOException: disk full"} })
+			f.stopEnds(flink.StopFailed, flink.Restarting)
+			assert.Contains(f, f.status.Handover.LastFailure.Message, "denied. The job's last failure is IOException: disk full")
+		},
+		"but not with one that the job has long got over": func(f *fixture) {
+			f.running()
+			f.change(f.status.Current.Cluster, func(c *Cluster) { c.Flink.Failures = &flink.Failures{Count: 1, Cause: "IOException: disk full", At: f.now} })
+			f.pass(time.Hour)
+			f.delete()
+			f.stopEnds(flink.StopFailed, flink.Running)
+			assert.NotContains(f, f.status.Handover.LastFailure.Message, "disk full")
+		},
 		"a stop in flight is resolved, not repeated": func(f *fixture) {
 			f.running()
 			f.stopping()

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -139,7 +140,7 @@ func (p *pass) resolveStop(run *v1beta1.Run) {
 		if goesOn && stop.JobManager == p.cluster(run).JobManagers.Running {
 			run.UnresolvedStops--
 		}
-		p.failStop(run, status.Cause, false)
+		p.failStop(run, p.withJobFailure(run, status.Cause), false)
 	case run.Fence != nil:
 		if !p.endUnexplained(run) {
 			handover.Stop = nil
@@ -147,6 +148,17 @@ func (p *pass) resolveStop(run *v1beta1.Run) {
 	default:
 		p.boundAttempt(run, stop)
 	}
+}
+
+// withJobFailure adds why a job is restarting. Of a savepoint that meets a restart, Flink says only that the tasks do not run.
+func (p *pass) withJobFailure(run *v1beta1.Run, cause string) string {
+	view := p.jobView(run)
+	failures := view.Failures
+	if view.Job == nil || failures == nil || failures.Count == 0 || strings.Contains(cause, failures.Cause) ||
+		(view.Job.AllTasksRun() && failures.At.Before(p.status.PhaseSince.Time)) {
+		return cause
+	}
+	return strings.TrimSuffix(cause, ".") + ". The job's last failure is " + explainTask(failures.Cause)
 }
 
 func (p *pass) noteStop(run *v1beta1.Run) {
