@@ -3,6 +3,7 @@ package controller
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -50,7 +51,7 @@ func (r *reconciler) observe(app *v1beta1.FlinkApplication, own, namesakes objec
 	byNumber := func(a, b *appsv1.ControllerRevision) int { return cmp.Compare(a.Revision, b.Revision) }
 	for _, revision := range slices.SortedStableFunc(slices.Values(own.revisions), byNumber) {
 		observed.Revisions = append(observed.Revisions, lifecycle.Revision{
-			Hash: revision.Labels[workload.LabelRevision], Spec: func() *v1beta1.FlinkApplicationSpec { return workload.StoredSpec(revision) },
+			Hash: revision.Labels[workload.LabelRevision], Spec: sync.OnceValue(func() *v1beta1.FlinkApplicationSpec { return workload.StoredSpec(revision) }),
 		})
 	}
 	if len(own.records) > 0 {

@@ -137,7 +137,7 @@ func (p *pass) originOf(found *finding, view flink.View) string {
 	case view.Checkpoints != nil && view.Checkpoints.Restored != nil:
 		return view.Checkpoints.Restored.Path
 	case lyft.DeployHash == "":
-		return cmp.Or(lyft.SavepointPath, p.spec.FirstRestorePath())
+		return cmp.Or(lyft.SavepointPath, p.firstRestorePath())
 	case !found.deployed && lyft.Phase != v1beta1.PhaseDualRunning:
 		return lyft.SavepointPath
 	// Lyft's operator never clears restorePath, so it may be an earlier job's.

@@ -111,7 +111,7 @@ func (p *pass) forecast() Forecast {
 }
 
 func (p *pass) forecastFirstDeploy() Forecast {
-	origin, left := p.spec.FirstRestorePath(), p.observed.LeftRecord
+	origin, left := p.firstRestorePath(), p.observed.LeftRecord
 	switch {
 	case p.spec.IsSession():
 		return foresee(EffectFirstDeploy, "starts a session cluster")

@@ -48,7 +48,7 @@ func (p *pass) extendLineage(run *v1beta1.Run) {
 // spentPaths adds the spec's own to those that status remembers.
 func (p *pass) spentPaths() []string {
 	spent := p.root().Lineage.SpentPaths
-	if path := p.spec.FirstRestorePath(); path != "" {
+	if path := p.firstRestorePath(); path != "" {
 		return merged([]string{digestOf(path)}, spent, spentPathsKept)
 	}
 	return spent
@@ -110,7 +110,7 @@ func (p *pass) inheritanceKnown() bool {
 
 // learnSpent finds out whether a job that was never confirmed has used up the rewind or the savepointPath that the spec names. It reports whether that is known.
 func (p *pass) learnSpent(left *Pointer) bool {
-	rewind, path := p.status.Next.Rewind, digestOf(p.spec.FirstRestorePath())
+	rewind, path := p.status.Next.Rewind, digestOf(p.firstRestorePath())
 	for _, job := range left.Newer {
 		if job.SpentPath != path && (rewind == nil || job.Nonce != rewind.Nonce) {
 			continue

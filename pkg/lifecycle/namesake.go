@@ -23,7 +23,7 @@ func isInherited(point *v1beta1.RestorePoint) bool {
 
 // firstState returns what an application's first job starts from, or nil while that is unknown or will not do.
 func (p *pass) firstState() *v1beta1.RestorePoint {
-	path, inherited := p.spec.FirstRestorePath(), p.inherited()
+	path, inherited := p.firstRestorePath(), p.inherited()
 	switch {
 	case p.status.Next.Rewind != nil:
 		return p.rewindPoint()
@@ -152,7 +152,7 @@ func (p *pass) stallForUse(left *Pointer, found *flink.Checkpoint, vouched bool)
 
 // mentionUnusedState goes with the submission of a first job.
 func (p *pass) mentionUnusedState(point *v1beta1.RestorePoint) {
-	left, path := p.inherited(), p.spec.FirstRestorePath()
+	left, path := p.inherited(), p.firstRestorePath()
 	if left == nil || point.Source == v1beta1.SourceRestoreFrom {
 		return
 	}

@@ -107,7 +107,7 @@ func (p *pass) successor(checkpointDirectory string) workload.Successor {
 	if next.Rewind != nil {
 		successor.Nonce = next.Rewind.Nonce
 	}
-	if path := p.spec.FirstRestorePath(); path != "" {
+	if path := p.firstRestorePath(); path != "" {
 		successor.SpentPath = digestOf(path)
 	}
 	return successor

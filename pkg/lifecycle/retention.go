@@ -25,7 +25,7 @@ func refersTo(reference, directory string) bool {
 
 // needed reports whether a job, a rollback or the spec may yet use what is in a directory.
 func (p *pass) needed(directory string) bool {
-	references := []string{p.spec.FirstRestorePath()}
+	references := []string{p.firstRestorePath()}
 	if rewind := p.spec.RestoreFrom; rewind != nil {
 		references = append(references, rewind.Path)
 	}

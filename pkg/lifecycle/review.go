@@ -15,7 +15,7 @@ type Review struct {
 	generation     int64
 	prunedRevision string
 
-	hash, attempt string
+	hash, attempt, firstRestorePath string
 	// objection is empty for a valid spec.
 	objection string
 	// pruned stands in for a spec whose only change since adoption is in the fields heldBack, which Lyft's CRD had dropped.
@@ -42,7 +42,7 @@ func (r Review) renewed(app *v1beta1.FlinkApplication, adoption *v1beta1.Adoptio
 		}
 	}
 	spec := cmp.Or(review.pruned, &app.Spec)
-	review.hash, review.attempt = revision.Hash(spec), revision.Attempt(spec)
+	review.hash, review.attempt, review.firstRestorePath = revision.Hash(spec), revision.Attempt(spec), spec.WithDefaults().FirstRestorePath()
 	if errs := app.Validate(); len(errs) > 0 {
 		review.objection = flink.Shorten(errs.ToAggregate().Error())
 	}
@@ -54,6 +54,8 @@ func (p *pass) readSpec() {
 	p.observed.Review, p.written = review, cmp.Or(review.pruned, &p.app.Spec)
 	p.spec, p.hash, p.invalid = p.written.WithDefaults(), review.hash, review.objection != ""
 }
+
+func (p *pass) firstRestorePath() string { return p.observed.Review.firstRestorePath }
 
 // reviewSpec keeps status.failure and status.teardownHash true of the live spec.
 func (p *pass) reviewSpec() {

@@ -16,7 +16,7 @@ import (
 type FlinkConfig map[string]json.RawMessage
 
 // A key has to survive as the left side of both `key: value` and `-D key=value`.
-var settingKey = regexp.MustCompile(`^[^\s:=#'"]+$`)
+const notInKeys = " \t\n\f\r:=#'\""
 
 // Settings returns the settings as flat keys and text. It leaves out what Validate refuses.
 func (c FlinkConfig) Settings() map[string]string {
@@ -46,7 +46,7 @@ func (c FlinkConfig) flatten(path *field.Path) (map[string]string, field.ErrorLi
 		earlier, repeated := settings[key]
 		switch {
 		case value == nil:
-		case !settingKey.MatchString(key):
+		case key == "" || strings.ContainsAny(key, notInKeys):
 			errs = append(errs, field.Forbidden(path.Key(key), "a key cannot hold white space, quotes, ':', '=' or '#'; write `key: value`"))
 		case !ok:
 			errs = append(errs, field.Forbidden(path.Key(key), "a list can hold only text, numbers and booleans; write the value as text"))
