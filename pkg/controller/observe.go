@@ -58,7 +58,7 @@ func (r *reconciler) observe(app *v1beta1.FlinkApplication, own, namesakes objec
 		observed.Record = workload.RecordIn(own.records[0])
 	}
 	observed.Isolating = r.caches.isolating(app.Namespace)
-	observed.LeftRecord = workload.NewestRecord(namesakes.records)
+	observed.LeftRecord, observed.IdleNamesakes = workload.NewestRecord(namesakes.records), workload.IdleOwners(namesakes.records)
 	return observed
 }
 

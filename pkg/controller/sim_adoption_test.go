@@ -56,11 +56,12 @@ func (s *simulation) givenUpByLyft(job *flinktest.Job) bool {
 // stateUntold is true of a job of Lyft's operator that has left no checkpoint, if what it started from is gone or only a lost JobManager knew of it.
 func (s *simulation) stateUntold(run *v1beta1.Run) bool {
 	job := s.life().job(run.JobID)
-	if run.Adopted != nil && run.CheckpointDirectory == "" && s.life().robbed[run.Cluster] {
+	if run.Adopted != nil && run.CheckpointDirectory == "" && (s.life().robbed[run.Cluster] || s.life().unattended) {
 		// Its Deployments were all that told where its checkpoints are.
 		return true
 	}
-	if run.Adopted == nil || s.exists(job.lastCheckpoint) {
+	// Only its JobManager knew of a directory that the job's code sets.
+	if run.Adopted == nil || (s.exists(job.lastCheckpoint) && (job.told || s.designOf(job.Job).Code != ownDirectory)) {
 		return false
 	}
 	unknown := run.Adopted.OriginUnknown || run.Adopted.SavepointUnknown

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
@@ -112,12 +113,21 @@ func (s *simulation) checkFailure(before, app *v1beta1.FlinkApplication) {
 	case reason == v1beta1.ReasonNoRestorePoint && !app.Spec.FallbackWithoutState &&
 		(s.lacksState(life.simLine, &app.Spec) || slices.ContainsFunc(runsOf(&before.Status), s.stateUntold)):
 	case reason == v1beta1.ReasonFailedBeforeAdoption && (life.legacy.failed || len(life.robbed) > 0):
+	case simBlames[reason].causes&unreachable != 0 && slices.ContainsFunc(runsOf(&before.Status), s.frozen):
 	case s.toBlame(simBlames[reason], &before.Status):
 		s.reached["a fault fails a deploy"] = true
 	case simBlames[reason].causes&breaksTasks == breaksTasks && slices.ContainsFunc(runsOf(&before.Status), s.cannotRestart):
 	default:
 		s.fail(failsForCause, "no fault explains %s: %s", reason, app.Status.Failure.Message)
 	}
+}
+
+// frozen is true of a run whose JobManager hangs still. That fault lasts until the operator ends it, however long that is away.
+func (s *simulation) frozen(run *v1beta1.Run) bool {
+	return slices.ContainsFunc(s.nodes.All(), func(node *kubesim.Node) bool {
+		process := processOn(node)
+		return process != nil && process.frozen && process.cluster.id == run.Cluster
+	})
 }
 
 func (s *simulation) misfits(design simDesign, status *v1beta1.FlinkApplicationStatus) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
 // simBackup is what a tool such as Velero keeps. What it restores has new UIDs.
@@ -92,7 +93,7 @@ func (s *simulation) loseCluster(backup *simBackup, withStatus bool) {
 	s.logManifest(manifest)
 	life.applied, life.appliedAt = append(life.applied, manifest), append(life.appliedAt, s.clock.Now())
 	life.unattended, life.robbed[backup.app.Status.Current.Cluster] = false, true
-	life.restored = true
+	life.restored, life.job(backup.app.Status.Current.JobID).line = true, life.simLine
 	clear(life.solitary)
 	s.must(s.server.Create(backup.app))
 }
@@ -137,6 +138,14 @@ func (s *simulation) untraceable(line *simLine, job *flinktest.Job) bool {
 	cluster := s.clusterOf(last)
 	unwritable := s.truthOf(last).lyfts || s.felt(storageDenied, last.SubmittedAt.Add(-time.Minute)) > 0
 	return s.recordIsLost(cluster.life) && (s.designOf(last).Storage != s.designOf(job).Storage || (unwritable && !s.truthOf(last).pointedAt))
+}
+
+// announcementStands reports whether storage announces a job that would have left no checkpoint, and Kubernetes has lost the word that it got nowhere.
+func (s *simulation) announcementStands() bool {
+	return slices.ContainsFunc(s.announced, func(job workload.Successor) bool {
+		life := s.lifeOf(job.Writer)
+		return job.Fleeting && job.Writer != s.app().UID && (life == nil || life.restored || s.recordOf(life) == nil || (life.unattended && !s.recordOf(life).Idle))
+	})
 }
 
 // mayRunElsewhere reports whether nothing in Kubernetes shows that the earlier jobs were its own.

@@ -2,10 +2,12 @@ package controller
 
 import (
 	"context"
+	"path"
 	"strings"
 
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
 // simFlink implements flink.API behind a Service.
@@ -156,8 +158,13 @@ func (f simFlink) Pointer(ctx context.Context, home string) (string, error) {
 func (f simFlink) Point(ctx context.Context, request flink.Point) error {
 	return f.command(ctx, "write the pointer "+strings.ReplaceAll(request.Text, "\n", " "), func(m simJobManager, ctx context.Context) error {
 		err := m.Point(ctx, request)
+		pointer, _ := workload.ReadPointer(request.Text)
+		if err == nil {
+			f.operator.sim.announced = pointer.Newer
+		}
 		for id, job := range f.operator.sim.life().jobs {
 			job.pointedAt = job.pointedAt || (err == nil && strings.Contains(request.Text, id))
+			job.heldInStorage = job.heldInStorage || (err == nil && path.Base(pointer.CheckpointDirectory) == id)
 		}
 		return err
 	})

@@ -48,7 +48,7 @@ func TestMutationsAreCaught(t *testing.T) {
 			"../lifecycle/prepare.go", " || !p.madeRoom()", "", keepsItsMode,
 		},
 		"the fence before TaskManagers are removed": {
-			"../lifecycle/rescale.go", "case p.betweenJobs() && current.IsFenced():", "case p.sharesCluster():", onlyBySpec,
+			"../lifecycle/rescale.go", "case p.betweenJobs() && cannotWrite(current):", "case p.sharesCluster():", onlyBySpec,
 		},
 		"the fence of a version that is torn down": {
 			"../lifecycle/bluegreen.go", "(run.Submission == nil || p.fence(run))", "run != nil", intentFirst,

@@ -53,11 +53,17 @@ func (s *simulation) startOperator() {
 	s.operator = s.newOperator("flink-operator/flinkoperator")
 }
 
+// takeoverLimit is how long an operator keeps off after the last write of another.
+const takeoverLimit = 2 * time.Minute
+
 // startRival installs a second operator, with another Lease, for a while. That is no harm, and excuses no failure.
 func (s *simulation) startRival() {
 	if s.rival == nil {
 		s.rival = s.newOperator("platform/flinkoperator")
-		s.later(s.between(time.Minute, 30*time.Minute), s.stopRival)
+		s.later(s.between(time.Minute, 30*time.Minute), func() {
+			s.stopRival()
+			s.later(takeoverLimit, func() {})
+		})
 	}
 }
 

@@ -37,20 +37,23 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 	life, truth := s.clusterOf(job).life, s.truthOf(job)
 	line, newest, options := truth.line, truth.line.newest[0], truth.options
 	givenUp := options.SavepointDisabled || options.FallbackWithoutState
-	resumes := *cmp.Or(options.ResumeOnRecreate, new(!options.SavepointDisabled))
+	resumes := truth.resumes()
 	switch {
 	case s.rewoundAsAsked(job):
 	case truth.first && job.RestorePath == options.SavepointPath && (!resumes || (options.SavepointPath != "" && !slices.Contains(life.spentPaths, options.SavepointPath))):
 	case truth.first && slices.ContainsFunc(life.alternatives, func(line *simLine) bool { return slices.Contains(line.newest, job.Restored) }):
 	case truth.first && s.untraceable(line, job):
 		line.newest, line.counting = []*flinktest.Snapshot{job.Restored}, nil
-	case s.countIsLost(line) && !s.forgoneBySpec(line.counting, givenUp):
+	case s.countIsLost(line) && !s.forgoneBySpec(line.counting, givenUp) && !s.justStopped(line.counting, job.Restored):
 		s.fail(noLoss, "job %s starts from %s, but job %s had counted to %d", short(job.ID), pathOf(job.Restored), short(line.counting.ID), line.counting.Records())
 	case slices.Contains(line.newest, job.Restored):
 	// savepointDisabled asks for an update to start empty, and for its rollback too if the old job has left nothing.
 	case job.Restored == nil && options.SavepointDisabled && truth.replaces != nil && (*truth.replaces != s.designOf(job) || s.lacksState(line, &options)):
 	case job.Restored == nil && options.SavepointDisabled && line.origin != nil:
 	case job.Restored == nil && options.FallbackWithoutState && (s.lacksState(line, &options) || truth.followsUntold):
+	// It also forgets a job whose state is gone, and of whose confirmation storage does not tell.
+	case options.FallbackWithoutState && newest != nil && !s.exists(newest) && !s.truthOf(newest.Job).heldInStorage && slices.Contains(s.truthOf(newest.Job).predecessors, job.Restored):
+		line.newest = []*flinktest.Snapshot{job.Restored}
 	case newest != nil && (s.vanishedUnseen(newest, givenUp) || s.unnamedByLyft(newest.Job)) && slices.Contains(s.truthOf(newest.Job).predecessors, job.Restored):
 		line.newest = []*flinktest.Snapshot{job.Restored}
 	case newest != nil && s.unrecordedByLyft(newest) && job.Restored != nil && job.Restored == s.truthOf(newest.Job).lastCheckpoint:
@@ -76,6 +79,11 @@ func (s *simulation) countIsLost(line *simLine) bool {
 	default:
 		return s.designOf(job.Job).Code != batchMode && (job.held || cmp.Or(job.endedAt, s.clock.Now()).Sub(job.startedAt) > trialRun)
 	}
+}
+
+// justStopped is true of the savepoint of a stop that was half done, after which Flink itself has restarted the job for a moment.
+func (s *simulation) justStopped(job *simJob, state *flinktest.Snapshot) bool {
+	return state != nil && state == job.Committed() && !job.ranOut && cmp.Or(job.endedAt, s.clock.Now()).Sub(state.At) < trialRun
 }
 
 // forgoneBySpec reports whether the spec has given a job's count up, now or when its application was deleted.
@@ -131,7 +139,8 @@ func (s *simulation) vanishedUnseen(state *flinktest.Snapshot, givenUp bool) boo
 	unchecked := s.designOf(job).Code != "" && (truth.lyfts || truth.options.Preflight != "" || truth.submittedBlind)
 	forgone := s.forgoneBySpec(truth, givenUp) || slices.ContainsFunc(life.appliedSince(job.SubmittedAt), func(manifest simManifest) bool { return manifest.options.RestoreFrom != nil })
 	switch {
-	case truth.told:
+	// What status was told is lost with it.
+	case truth.told && (truth.heldInStorage || !(life.unattended || life.restored)):
 		return false
 	case s.exists(state):
 		return unchecked && s.designOf(job).Code == ownDirectory
@@ -141,7 +150,7 @@ func (s *simulation) vanishedUnseen(state *flinktest.Snapshot, givenUp bool) boo
 
 // uncounted is true of state that is deleted, and of which no JobManager can tell any more.
 func (s *simulation) uncounted(state *flinktest.Snapshot) bool {
-	return !s.exists(state) && (s.harmed(s.clusterOf(state.Job)) || s.truthOf(state.Job).removedUnseen || s.clock.Now().Sub(state.At) > time.Hour)
+	return !s.exists(state) && (s.harmed(s.clusterOf(state.Job)) || s.clusterOf(state.Job).life.unattended || s.truthOf(state.Job).removedUnseen || s.clock.Now().Sub(state.At) > time.Hour)
 }
 
 // unrecordedByLyft is a savepoint of Lyft's operator whose path only a JobManager knew, which has since been lost or has forgotten.

@@ -175,13 +175,14 @@ func (s *simulation) checkOneSavepoint(jobID string) {
 	}
 }
 
-// rewoundAsAsked is for a job that has just been submitted. Its nonce must not have acted before.
+// rewoundAsAsked is for a job that has just been submitted. Its nonce must not have acted before, unless its application is to know nothing of an earlier one.
 func (s *simulation) rewoundAsAsked(job *flinktest.Job) bool {
-	life, rewind := s.clusterOf(job).life, s.truthOf(job).rewind
+	life, truth := s.clusterOf(job).life, s.truthOf(job)
+	rewind, anew := truth.rewind, truth.first && !truth.resumes()
 	written := func(manifest simManifest) bool {
 		return manifest.options.RestoreFrom != nil && *manifest.options.RestoreFrom == *rewind
 	}
-	return rewind != nil && slices.ContainsFunc(life.applied, written) && job.RestorePath == rewind.Path && !slices.Contains(life.rewound, rewind.Nonce)
+	return rewind != nil && slices.ContainsFunc(life.applied, written) && job.RestorePath == rewind.Path && (anew || !slices.Contains(life.rewound, rewind.Nonce))
 }
 
 // explainsRewindFailure reports whether the state that a rewind names is no good.

@@ -208,6 +208,8 @@ func (s *simulation) stallsFor(reason v1beta1.Reason, version *v1beta1.Version, 
 		return true
 	case reason == v1beta1.ReasonNoRestorePoint && life.restored && life.hadFleetingJob:
 		return true
+	case reason == v1beta1.ReasonNoRestorePoint && !options.FallbackWithoutState && s.announcementStands():
+		return true
 	case reason == v1beta1.ReasonJarUnavailable:
 		return s.reached["jar replaced"]
 	case reason == v1beta1.ReasonNoRestorePoint && slices.ContainsFunc(existing(version.Current, version.Abandoned), s.mayHaveGoneOn):
@@ -219,7 +221,7 @@ func (s *simulation) stallsFor(reason v1beta1.Reason, version *v1beta1.Version, 
 		}
 		// Nothing tells a job that had no checkpoint yet from one whose checkpoints are gone.
 		untold := slices.ContainsFunc(s.lives[:len(s.lives)-1], func(earlier *simLife) bool {
-			return earlier.hadFleetingJob || (earlier.holder != nil && earlier.holder.lastCheckpoint == nil && (earlier.unattended || earlier.holder.lyfts))
+			return earlier.hadFleetingJob || earlier.leftUntold || (earlier.holder != nil && earlier.holder.lastCheckpoint == nil && (earlier.unattended || earlier.holder.lyfts))
 		})
 		lacking := func(line *simLine) bool { return untold || s.lacksState(line, options) }
 		return reason == v1beta1.ReasonNoRestorePoint && len(s.lives) > 1 && !options.FallbackWithoutState && (lacking(life.simLine) || slices.ContainsFunc(life.alternatives, lacking))
@@ -274,6 +276,8 @@ func (s *simulation) checkRecord(life *simLife) {
 	}
 	switch {
 	case life.unattended || s.lacksState(line, &v1beta1.FlinkApplicationSpec{}) || s.clusterOf(newest.Job).life != life:
+	// A status from a backup is out of date, so its record must leave the word to storage.
+	case life.restored && record != nil && !record.ShowsEnd():
 	case record == nil:
 		s.fail(noLoss, "no record names %s", newest.Path)
 	case slices.Contains(line.newest, s.stored(record.Path)):

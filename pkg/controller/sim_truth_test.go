@@ -80,8 +80,8 @@ type simJob struct {
 	first bool
 	// startedAt is when its tasks first ran, and endedAt when they last stopped.
 	startedAt, endedAt time.Time
-	// pointedAt says that a pointer has named it.
-	pointedAt bool
+	// pointedAt says that a pointer has named it, and heldInStorage that one has done so as the holder of the state.
+	pointedAt, heldInStorage bool
 	// held says that status has named it as current.
 	held bool
 	// followsUntold says that nothing could tell the state of the job before it.
@@ -101,6 +101,10 @@ type simJob struct {
 	ranOut, erased, cancelledByHand bool
 	// archived says that its JobManager could write down that it ran out.
 	archived bool
+}
+
+func (j *simJob) resumes() bool {
+	return *cmp.Or(j.options.ResumeOnRecreate, new(!j.options.SavepointDisabled))
 }
 
 // simIntent is an effect that status has announced.

@@ -210,7 +210,7 @@ func (s *simulation) recreate() {
 func (s *simulation) recordOf(life *simLife) *workload.Record {
 	for _, stored := range kubesim.List[*corev1.ConfigMap](&s.server.Store) {
 		if ownerOf(stored) == life.uid {
-			return new(workload.ReadRecord(stored.Data))
+			return workload.RecordIn(stored)
 		}
 	}
 	return nil

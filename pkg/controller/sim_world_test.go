@@ -16,6 +16,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/simclock"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 	"github.com/flinkoperator/flinkoperator/pkg/metrics"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
 var (
@@ -43,6 +44,8 @@ type simulation struct {
 	lastWrite simWrite
 	// backup is nil until one has been taken.
 	backup *simBackup
+	// announced holds the jobs that the last pointer names as about to start.
+	announced []workload.Successor
 	// disasters counts the Kubernetes clusters that were lost.
 	disasters int
 	// steps rises before and after each of the operator's writes and calls.

@@ -99,10 +99,10 @@ func (r *reconciler) clear(ctx context.Context, left objects) error {
 	return errors.Join(errs...)
 }
 
-// expire starts a record's time to live, or ends it. That of an application that ran no job has none.
+// expire starts a record's time to live, or ends it. One that tells a namesake nothing has none.
 func (r *reconciler) expire(ctx context.Context, stored *corev1.ConfigMap, left objects) error {
 	if record := workload.ReadRecord(stored.Data); record.ExpiresAt.IsZero() {
-		if record.ExpiresAt = r.clock.Now(); record.HasState() {
+		if record.ExpiresAt = r.clock.Now(); record.HasState() || record.Idle {
 			record.ExpiresAt = record.ExpiresAt.Add(r.settings().RestorePointTTL)
 		}
 		// This write also proves that the cache had the record's last content.

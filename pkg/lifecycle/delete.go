@@ -207,7 +207,7 @@ func (p *pass) announceDeletion() {
 		p.note(string(v1beta1.ReasonDeleted), "Job %s has ended. State kept: %s", run.JobID, cmp.Or(record.Path, "none, since it finished"))
 	case record.Final:
 		p.warn("DeletedWithoutSavepoint", "Job %s left no savepoint. State kept: %s", run.JobID, cmp.Or(record.Path, "none"))
-	case record.SavepointDirectory != "":
+	case record.SavepointDirectory != "" && (run.UnresolvedStops > 0 || record.SavepointDirectory != run.StopDirectory):
 		p.warn("DeletedWithoutSavepoint", "Job %s was lost during its stop. The last state seen is %s; newer state may be in %s or %s",
 			run.JobID, cmp.Or(record.Path, "none"), record.SavepointDirectory, cmp.Or(record.CheckpointDirectory, "no other directory"))
 	default:

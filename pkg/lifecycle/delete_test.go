@@ -50,7 +50,9 @@ func TestDeletion(t *testing.T) {
 		},
 		"but not with one that the job has long got over": func(f *fixture) {
 			f.running()
-			f.change(f.status.Current.Cluster, func(c *Cluster) { c.Flink.Failures = &flink.Failures{Count: 1, Cause: "IOException: disk full", At: f.now} })
+			f.change(f.status.Current.Cluster, func(c *Cluster) {
+				c.Flink.Failures = &flink.Failures{Count: 1, Cause: "IOException: disk full", At: f.now}
+			})
 			f.pass(time.Hour)
 			f.delete()
 			f.stopEnds(flink.StopFailed, flink.Running)

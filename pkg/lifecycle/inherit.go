@@ -79,13 +79,16 @@ func (p *pass) inheritanceKnown() bool {
 	switch current := p.status.Current; {
 	case best != nil:
 	case first && left != nil:
-		best = &Pointer{Record: *left, Ended: true}
+		best = &Pointer{Record: *left, Ended: left.ShowsEnd()}
 	case !first && p.keepsPointer() && p.restoredFromBackup():
-		best = new(p.pointerTo(current, p.lastRecordOf(current)))
+		best = new(p.pointerTo(p.lastRecordOf(current)))
 		best.Writer, best.Records, best.Ended = types.UID(p.root().Lineage.Holder), nil, current.Suspended
 	}
 	if stored != nil && p.outranks(stored, best) {
 		best = stored
+		for i, job := range best.Newer {
+			best.Newer[i].Fleeting = job.Fleeting && !slices.Contains(p.observed.IdleNamesakes, job.Writer)
+		}
 		best.Ended = best.Ended || (left != nil && (slices.Contains(best.Records, left.UID) || (left.Closed && left.Owner == best.Writer)))
 	}
 	if best == nil {
@@ -115,7 +118,7 @@ func (p *pass) learnSpent(left *Pointer) bool {
 		if job.SpentPath != path && (rewind == nil || job.Nonce != rewind.Nonce) {
 			continue
 		}
-		outcome, answered := p.ask(p.status.Next.Cluster, "look in "+job.CheckpointDirectory, flink.Look{Directories: []string{job.CheckpointDirectory}})
+		outcome, answered := p.ask(p.status.Next.Cluster, "look in "+job.CheckpointDirectory, flink.Look{Directories: job.Directories()})
 		if !answered {
 			return p.wait(v1beta1.ReasonLookingForState, "Looking for the state of the earlier application of this name")
 		}

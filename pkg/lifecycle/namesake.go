@@ -9,6 +9,7 @@ import (
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
 const (
@@ -56,6 +57,9 @@ func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
 	switch {
 	case !known:
 		return nil
+	case found == nil && slices.ContainsFunc(left.Newer, isFleeting) && left.Path == "" && !p.spec.FallbackWithoutState:
+		p.stall(v1beta1.ReasonNoRestorePoint, "A job of the earlier application of this name may have run, but kept no checkpoints, and has left no state. %s", lossRemedy)
+		return nil
 	case found == nil && left.Source == "" && p.predecessor() == nil:
 		return &v1beta1.RestorePoint{Source: v1beta1.SourceFirstDeploy}
 	case found == nil && left.Path == "" && left.OlderPath == "" && (left.Fallback || (left.Final && left.Source != v1beta1.SourceLost)):
@@ -92,15 +96,21 @@ func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
 	return nil
 }
 
+func isFleeting(job workload.Successor) bool { return job.Fleeting }
+
 // searchLeft returns the state of the newest job that has left any, or nil, and reports whether that is known.
 // It is overtaken if a later job may have run without leaving any.
 func (p *pass) searchLeft(left *Pointer, key string) (found *flink.Checkpoint, overtaken, known bool) {
 	var looks []flink.Look
 	for _, job := range left.Newer {
-		looks = append(looks, flink.Look{Directories: []string{job.CheckpointDirectory}, ArchiveDirectory: job.ArchiveDirectory, JobID: path.Base(job.CheckpointDirectory)})
+		looks = append(looks, flink.Look{
+			Directories: job.Directories(), ArchiveDirectory: job.ArchiveDirectory, JobID: path.Base(job.CheckpointDirectory),
+		})
 	}
 	if !left.Final {
-		looks = append(looks, flink.Look{Directories: []string{left.CheckpointDirectory, left.SavepointDirectory}})
+		looks = append(looks, flink.Look{
+			Directories: []string{left.CheckpointDirectory, left.SavepointDirectory}, ArchiveDirectory: left.ArchiveDirectory, JobID: path.Base(left.CheckpointDirectory),
+		})
 	}
 	if left.Final || left.Fallback || left.Unconfirmed {
 		looks = append(looks, flink.Look{Directories: []string{left.Path}})

@@ -5,6 +5,7 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
@@ -74,6 +75,8 @@ type Observed struct {
 	Record *Record
 	// LeftRecord is that of the last deleted application of the same name that ran a job, or nil.
 	LeftRecord *Record
+	// IdleNamesakes holds those of which no job has got anywhere.
+	IdleNamesakes []types.UID
 	// Isolating holds the pod selectors of other people's network policies in the namespace.
 	Isolating []metav1.LabelSelector
 	// Namesake names a Deployment or pod that a deleted application of the same name has left.

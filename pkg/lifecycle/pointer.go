@@ -45,11 +45,7 @@ func (p *pass) keepsPointer() bool {
 	return p.status.Established == nil || p.tearingDown()
 }
 
-// pointerTo takes a Record, which it gives the place of every stop to come.
-func (p *pass) pointerTo(run *v1beta1.Run, record Record) Pointer {
-	if run != nil && !record.Final && record.SavepointDirectory == "" {
-		record.SavepointDirectory = run.StopDirectory
-	}
+func (p *pass) pointerTo(record Record) Pointer {
 	return Pointer{Record: record, Writer: p.app.UID, RunCount: p.status.RunCount, Records: uidOf(p.observed.Record)}
 }
 
@@ -70,7 +66,7 @@ func (p *pass) announced() bool {
 		p.call(next.Cluster, readKey(next), flink.ReadPointer{Home: p.homeOf(next)})
 		return p.waitPatiently(v1beta1.ReasonLookingForState, "Checking that no other job has taken the state meanwhile")
 	}
-	pointer := p.pointerTo(current, p.recordOf(current))
+	pointer := p.pointerTo(p.recordOf(current))
 	switch inherited := p.inherited(); {
 	case inherited != nil:
 		pointer.Record, pointer.Newer = inherited.Record, inherited.Newer
@@ -102,7 +98,8 @@ func (p *pass) successor(checkpointDirectory string) workload.Successor {
 	settings, plan := p.settingsOf(next), cmp.Or(next.Plan, &v1beta1.Plan{})
 	retains := plan.Checkpointing == v1beta1.CheckpointingRetained || (plan.Checkpointing == "" && settings.Retains)
 	successor := workload.Successor{
-		CheckpointDirectory: checkpointDirectory, ArchiveDirectory: settings.ArchiveDirectory, Fleeting: !retains && !plan.Batch && !p.givesStateUp(),
+		CheckpointDirectory: checkpointDirectory, SavepointDirectory: p.stopDirectory(settings, next), ArchiveDirectory: settings.ArchiveDirectory,
+		Writer: p.app.UID, Fleeting: !retains && !plan.Batch && !p.givesStateUp(),
 	}
 	if next.Rewind != nil {
 		successor.Nonce = next.Rewind.Nonce
@@ -139,9 +136,9 @@ func (p *pass) pointerSettledThrough(host *v1beta1.Run) bool {
 	if !p.cluster(host).answers() || (run.Fence != nil && (!cannotWrite(run) || p.endUnexplained(run))) {
 		return late || !p.unpolled(host)
 	}
-	home, pointer := p.homeOf(host), p.pointerTo(run, p.recordOf(run))
+	home, pointer := p.homeOf(host), p.pointerTo(p.recordOf(run))
 	if run.Fence != nil {
-		pointer = p.pointerTo(run, p.lastRecordOf(run))
+		pointer = p.pointerTo(p.lastRecordOf(run))
 		pointer.Ended = !p.restarts(run) && !slices.ContainsFunc(p.allRuns(), func(other *v1beta1.Run) bool { return other.Submission != nil && !cannotWrite(other) })
 	}
 	key, request := p.pointCall(home, pointer)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
@@ -29,13 +31,33 @@ func (p *pass) ownRecord() Record {
 	case p.session():
 		return Record{JobSavepoints: p.jobSavepoints()}
 	case p.app.DeletionTimestamp == nil:
-		return p.recordOf(p.status.Current)
+		return p.sited(p.status.Current, p.recordOf(p.status.Current))
 	}
 	run := p.newestSubmitted()
-	record := p.lastRecordOf(run)
+	if run == nil {
+		return Record{Idle: p.status.RunCount > 0}
+	}
+	record := p.sited(run, p.lastRecordOf(run))
 	// Of a first job that has left nothing, the pointer says more: what there was before it.
-	record.Closed = run != nil && (p.status.Current != nil || run.FinalState != nil && run.FinalState.Path != "" || run.LastCheckpoint != nil)
+	record.Closed = !p.ranElsewhere(run) && (p.status.Current != nil || run.FinalState != nil && run.FinalState.Path != "" || run.LastCheckpoint != nil)
 	return record
+}
+
+// sited adds to the record of a run, which may be nil, where its job has run.
+func (p *pass) sited(run *v1beta1.Run, record Record) Record {
+	switch {
+	case run == nil:
+	case p.ranElsewhere(run):
+		record.Site = types.UID(p.root().Lineage.Holder)
+	case p.observed.Record != nil:
+		record.Site = p.observed.Record.UID
+	}
+	return record
+}
+
+// ranElsewhere is true of a run that status knows only from a backup.
+func (p *pass) ranElsewhere(run *v1beta1.Run) bool {
+	return run == p.status.Current && p.keepsPointer() && p.restoredFromBackup()
 }
 
 // recordOf says where the state of a run is for as long as its job goes on. The run may be nil.
@@ -45,12 +67,17 @@ func (p *pass) recordOf(run *v1beta1.Run) Record {
 	}
 	lineage, serial := p.lineageOf(run)
 	return Record{
-		Path: run.RestorePoint.Path, Source: run.RestorePoint.Source, CheckpointDirectory: run.CheckpointDirectory,
-		Fallback: !hasStateDirectory(run) || (checkpointingOf(run) == v1beta1.CheckpointingOff && p.mayRunAgain(run)),
+		Path: run.RestorePoint.Path, Source: run.RestorePoint.Source, CheckpointDirectory: run.CheckpointDirectory, SavepointDirectory: run.StopDirectory,
+		Fallback: p.keepsNoState(run) || (hasStateDirectory(run) && checkpointingOf(run) == v1beta1.CheckpointingOff && p.mayRunAgain(run)),
 		// Lyft's operator confirms no job.
 		Unconfirmed: run.Adopted != nil && run.LastCheckpoint == nil && run.FinalState == nil && run.RestorePoint.Path != "",
 		Nonces:      withNonce(p.usedNonces(), run.Rewind), SpentPaths: p.spentPaths(), Lineage: lineage, Serial: serial,
 	}
+}
+
+// keepsNoState is false of an adopted job whose Deployments were gone, since only they told its directories.
+func (p *pass) keepsNoState(run *v1beta1.Run) bool {
+	return !hasStateDirectory(run) && (run.Adopted == nil || p.specOf(run) != nil)
 }
 
 // lastRecordOf adds all that is known of a run's last state.
@@ -72,17 +99,22 @@ func (p *pass) lastRecordOf(run *v1beta1.Run) Record {
 	case old != run:
 		record.Fallback, record.Unconfirmed = !p.mayHaveGoneOn(run), true
 	}
+	if record.Fallback && !p.mayRunAgain(run) {
+		record.ArchiveDirectory = run.Submission.ArchiveDirectory
+	}
 	record.Path, record.Source, record.Final = point.Path, point.Source, point == run.FinalState
 	if point.Source == v1beta1.SourceLost || p.finishedWithState(run) {
 		record.OlderPath = p.newestSavepoint(run)
 	}
 	switch {
 	case record.Final:
-		record.Fallback = false
+		record.Fallback, record.SavepointDirectory = false, ""
 	case run.UnresolvedStops > 0:
-		record.SavepointDirectory = run.StopDirectory
-	case run.Adopted != nil:
+	case run.Adopted != nil && run.Adopted.Savepoint != "":
 		record.SavepointDirectory = run.Adopted.Savepoint
+	case run.Fence != nil || p.spec.DeleteMode == v1beta1.DeleteModeNone:
+		// No stop is to come, and a look in a directory that is denied would fail.
+		record.SavepointDirectory = ""
 	}
 	return record
 }

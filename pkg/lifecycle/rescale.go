@@ -66,7 +66,7 @@ func (p *pass) resize() {
 	switch {
 	case p.session():
 		p.resizeSession()
-	case p.betweenJobs() && current.IsFenced():
+	case p.betweenJobs() && cannotWrite(current):
 		p.scale(next, func(needed int32, _ Pods) int32 { return needed })
 	case p.sharesCluster() && current.IsFenced():
 		p.grow(next)

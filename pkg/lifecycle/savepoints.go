@@ -46,15 +46,18 @@ func (p *pass) idleRun() *v1beta1.Run {
 	return run
 }
 
-// followSavepointDirectory moves the place of a run's stop, unless an attempt or a pre-flight already relies on it.
+// followSavepointDirectory moves the place of a run's stop, unless an attempt, a pre-flight or its announcement already relies on it.
 func (p *pass) followSavepointDirectory(run *v1beta1.Run) {
 	settings, phase := p.cluster(run).Flink.Settings, p.status.Phase
-	if p.invalid || run.SavepointDirectory == p.spec.Savepoints.Directory || settings == nil || run.Fence != nil || run.UnresolvedStops > 0 ||
+	if p.invalid || run != p.status.Current || run.SavepointDirectory == p.spec.Savepoints.Directory || settings == nil || run.Fence != nil || run.UnresolvedStops > 0 ||
 		phase == v1beta1.PhaseSavepointing || phase == v1beta1.PhaseRecovering {
 		return
 	}
 	run.SavepointDirectory = p.spec.Savepoints.Directory
 	run.StopDirectory = p.stopDirectory(settings, run)
+	if next := p.status.Next; next != nil && next.Submission == nil {
+		next.Announced = false
+	}
 }
 
 // savepointDirectory is spec.savepoints.directory. That of a spec that is refused may be the mistake.

@@ -201,6 +201,8 @@ func (p *pass) lookAgain(run *v1beta1.Run, cluster, key string) {
 func (p *pass) stateAmong(run *v1beta1.Run, found *flink.Checkpoint) (*v1beta1.RestorePoint, string) {
 	seen := run.LastCheckpoint
 	switch {
+	case found != nil && p.ranOnAfter(run, found):
+		return nil, fmt.Sprintf("Job %s took no checkpoints, and went on after its newest savepoint, %s", run.JobID, found.Path)
 	case found != nil && (seen == nil || found.ID >= seen.CheckpointID):
 		return restorePointOf(found), ""
 	case found != nil && found.Damaged != "":

@@ -39,12 +39,23 @@ type Pointer struct {
 // Successor is a job that was about to be submitted when a pointer was written.
 type Successor struct {
 	CheckpointDirectory string `json:"checkpointDirectory"`
+	SavepointDirectory  string `json:"savepointDirectory,omitempty"`
 	ArchiveDirectory    string `json:"archiveDirectory,omitempty"`
+	// Writer is the application that announced it.
+	Writer types.UID `json:"writer,omitempty"`
 	// Fleeting says that it may run and leave no checkpoint.
 	Fleeting bool `json:"fleeting,omitempty"`
 	// Nonce and SpentPath are used up if it has left one.
 	Nonce     string `json:"nonce,omitempty"`
 	SpentPath string `json:"spentPath,omitempty"`
+}
+
+// Directories returns those in which it may have left state.
+func (s Successor) Directories() []string {
+	if s.SavepointDirectory == "" {
+		return []string{s.CheckpointDirectory}
+	}
+	return []string{s.CheckpointDirectory, s.SavepointDirectory}
 }
 
 // maxPointerBytes guards status, which takes a pointer whole.

@@ -26,8 +26,10 @@ type Record struct {
 	// Final says that the job left nothing newer than Path. Otherwise CheckpointDirectory may hold something.
 	Final               bool   `json:"final,omitempty"`
 	CheckpointDirectory string `json:"checkpointDirectory,omitempty"`
-	// SavepointDirectory is set if a stop, whose result is unknown, may have left a savepoint there.
+	// SavepointDirectory is set if a stop may have left a savepoint there, or may yet.
 	SavepointDirectory string `json:"savepointDirectory,omitempty"`
+	// ArchiveDirectory tells whether a job that was never confirmed has finished.
+	ArchiveDirectory string `json:"archiveDirectory,omitempty"`
 	// Fallback says that Path is the newest state if those directories hold none.
 	Fallback bool `json:"fallback,omitempty"`
 	// Unconfirmed says that the job was never confirmed. spec.fallbackWithoutState then forgets it, and goes on from Path.
@@ -45,6 +47,10 @@ type Record struct {
 
 	// Closed says that it was written during the deletion.
 	Closed bool `json:"-"`
+	// Idle says that the application was deleted before any job of it had got anywhere.
+	Idle bool `json:"-"`
+	// Site is the UID of the ConfigMap beside which its job has run. A copy from a backup has another.
+	Site types.UID `json:"-"`
 	// JobSavepoints holds, by job id, what the jobs of a session cluster were stopped with.
 	JobSavepoints map[string]string `json:"-"`
 	// ExpiresAt is zero while the application exists.
@@ -57,6 +63,9 @@ type Record struct {
 func (r Record) HasState() bool {
 	return r.Source != "" || r.UpdatingPath != "" || len(r.JobSavepoints) > 0
 }
+
+// ShowsEnd reports whether its job has ended once no pod of it is left here. Otherwise that may run in another Kubernetes cluster.
+func (r Record) ShowsEnd() bool { return r.Closed || r.Site == "" || r.Site == r.UID }
 
 // RecordName names an application's record. Each namesake has its own.
 func RecordName(app *v1beta1.FlinkApplication) string {
@@ -100,13 +109,13 @@ func (r Record) Data() map[string]string {
 func (r *Record) texts() map[string]*string {
 	return map[string]*string{
 		"path": &r.Path, "source": (*string)(&r.Source), "checkpointDirectory": &r.CheckpointDirectory, "savepointDirectory": &r.SavepointDirectory,
-		"olderPath": &r.OlderPath, "updatingPath": &r.UpdatingPath, "lineage": &r.Lineage,
+		"archiveDirectory": &r.ArchiveDirectory, "olderPath": &r.OlderPath, "updatingPath": &r.UpdatingPath, "lineage": &r.Lineage, "site": (*string)(&r.Site),
 	}
 }
 
 func (r *Record) values() map[string]any {
 	return map[string]any{
-		"final": &r.Final, "fallback": &r.Fallback, "unconfirmed": &r.Unconfirmed, "closed": &r.Closed, "serial": &r.Serial,
+		"final": &r.Final, "fallback": &r.Fallback, "unconfirmed": &r.Unconfirmed, "closed": &r.Closed, "idle": &r.Idle, "serial": &r.Serial,
 		"restoreNonces": &r.Nonces, "spentPaths": &r.SpentPaths, "jobSavepoints": &r.JobSavepoints,
 	}
 }
@@ -132,6 +141,16 @@ func RecordIn(stored *corev1.ConfigMap) *Record {
 	record := ReadRecord(stored.Data)
 	record.UID, record.Owner = stored.UID, types.UID(stored.Labels[LabelUID])
 	return &record
+}
+
+// IdleOwners returns the applications whose records are Idle.
+func IdleOwners(records []*corev1.ConfigMap) (owners []types.UID) {
+	for _, stored := range records {
+		if record := RecordIn(stored); record.Idle {
+			owners = append(owners, record.Owner)
+		}
+	}
+	return owners
 }
 
 // NewestRecord passes over the records of applications that never ran a job.
