@@ -3,9 +3,7 @@
 package integ
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,18 +14,6 @@ import (
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
 )
-
-var listeningSocket = regexp.MustCompile(`(?m)^ *\d+: [0-9A-F]+:([0-9A-F]{4}) [0-9A-F]+:0000 0A `)
-
-func listeningPorts(t *testing.T, app *harness.App, role harness.Role) (ports []int32) {
-	t.Helper()
-	for _, socket := range listeningSocket.FindAllStringSubmatch(app.Exec(app.CurrentPods(role)[0].Name, "bash", "-c", "cat /proc/net/tcp*"), -1) {
-		port, err := strconv.ParseInt(socket[1], 16, 32)
-		require.NoError(t, err)
-		ports = append(ports, int32(port))
-	}
-	return ports
-}
 
 // openToAll reports whether a policy admits every peer to a TCP port.
 func openToAll(policy *networkingv1.NetworkPolicy, number int32, name string) bool {
@@ -47,7 +33,7 @@ func TestEveryPortThatFlinkListensOnIsClosedByDefault(t *testing.T) {
 		require.NoError(t, err)
 		return policy
 	}
-	ports := append(listeningPorts(t, app, harness.JobManager), listeningPorts(t, app, harness.TaskManager)...)
+	ports := append(app.ListeningPorts(harness.JobManager), app.ListeningPorts(harness.TaskManager)...)
 	require.GreaterOrEqual(t, len(ports), 6)
 	for _, port := range ports {
 		assert.False(t, openToAll(live(), port, map[int32]string{8081: "ui"}[port]), "port %d", port)

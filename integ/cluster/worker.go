@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/flinkoperator/flinkoperator/integ/internal/host"
 )
@@ -41,6 +42,13 @@ func (w Worker) CutOff(ctx context.Context) error {
 // Reconnect undoes CutOff, if there was one.
 func (w Worker) Reconnect(ctx context.Context) error {
 	return docker(ctx, "exec", w.Name, "nft", "add table inet cut; delete table inet cut")
+}
+
+// Filter replaces the rules of nftables that packets pass on their way to and from the node's pods.
+func (w Worker) Filter(ctx context.Context, rules []string) error {
+	return docker(ctx, "exec", w.Name, "nft", `add table inet pods; delete table inet pods; table inet pods {
+		chain through { type filter hook forward priority filter; `+strings.Join(append(rules, "accept;"), "; ")+` }
+	}`)
 }
 
 func docker(ctx context.Context, args ...string) error {

@@ -1,6 +1,6 @@
 //go:build integration && slow
 
-// Package nodes tests what the operator does when a node stops answering. It has a kind cluster of its own.
+// Package nodes tests what the operator does when a node stops answering, or filters its traffic. It has a kind cluster of its own.
 package nodes
 
 import (
