@@ -83,7 +83,7 @@ func TestTaskManagerBehindACutIsReplaced(t *testing.T) {
 	app, worker := deployOnWorker(t, harness.TaskManager)
 	require.NoError(t, worker.CutOff(t.Context()))
 	app.AwaitRecords(5 * recordsPerSecond)
-	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionFalse, "Heartbeat of TaskManager")
+	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionFalse, "of TaskManager with id")
 	app.AwaitStarts(2)
 	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionTrue, "")
 	assert.NotEqual(t, worker.Name, app.CurrentPods(harness.TaskManager)[0].Spec.NodeName)
