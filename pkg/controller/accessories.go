@@ -37,6 +37,12 @@ func (o objects) accessory(id string) []object {
 	return filtered(o.accessories, func(object metav1.Object) bool { return workload.AccessoryID(object) == id })
 }
 
+// holdsNameOf reports whether an action would create an accessory whose name is taken. Trying would earn it a backoff, and leave the pods unguarded for that long.
+func (o objects) holdsNameOf(action lifecycle.Action) bool {
+	furnish, creates := action.(lifecycle.Furnish)
+	return creates && len(o.accessory(workload.AccessoryID(furnish.Accessory))) > 0
+}
+
 func (r *reconciler) furnish(ctx context.Context, owner workload.Owner, own objects, action lifecycle.Furnish) error {
 	wanted := owner.Own(action.Accessory)
 	if service, isService := wanted.(*corev1.Service); isService {

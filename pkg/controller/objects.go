@@ -138,8 +138,13 @@ func (o objects) leadsTo(service *corev1.Service, cluster string) bool {
 }
 
 // unclaimed returns the Deployments and Services that are still as Lyft's operator made them.
+// unclaimed returns what Lyft's operator has made, and what is older than the record. A foreground deletion would take those before the savepoint.
 func (o objects) unclaimed() []object {
-	return slices.Concat(asObjects(filtered(o.deployments, isUnclaimed)), asObjects(filtered(o.services, isUnclaimed)))
+	exposed := func(object metav1.Object) bool {
+		return isUnclaimed(object) ||
+			(len(o.records) > 0 && object.GetDeletionTimestamp() == nil && !strings.Contains(object.GetLabels()[markRecords], string(o.records[0].UID)+","))
+	}
+	return slices.Concat(asObjects(filtered(o.deployments, exposed)), asObjects(filtered(o.services, exposed)))
 }
 
 // service returns a cluster's own Service, or nil.

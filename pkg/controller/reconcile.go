@@ -148,7 +148,7 @@ func (r *reconciler) step(ctx context.Context, app *v1beta1.FlinkApplication, me
 	}
 	memory.jobIsDown.Store(decision.JobIsDown)
 	memory.checkpointedAt.Store(new(decision.CheckpointedAt))
-	actions := memory.due(decision.Actions, now)
+	actions := memory.due(slices.DeleteFunc(decision.Actions, namesakes.holdsNameOf), now)
 
 	app, err := r.record(ctx, app, memory, decision, actions)
 	if err != nil {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 )
 
@@ -60,6 +62,10 @@ func (s *simulation) stateUntold(run *v1beta1.Run) bool {
 		// Its Deployments were all that told where its checkpoints are.
 		return true
 	}
+	if run.Adopted != nil && job.Job != nil && job.startedAt.IsZero() && s.fleeting(run) {
+		// It has left no more than it would have after a long run.
+		return true
+	}
 	// Only its JobManager knew of a directory that the job's code sets.
 	if run.Adopted == nil || (s.exists(job.lastCheckpoint) && (job.told || s.designOf(job.Job).Code != ownDirectory)) {
 		return false
@@ -111,8 +117,24 @@ func (s *simulation) rivals() []*flinktest.Job {
 	return jobs
 }
 
-// cancelRival does as status advises.
-func (s *simulation) cancelRival() {
+// frozenNode returns that of a JobManager which hangs, or nil.
+func (s *simulation) frozenNode() *kubesim.Node {
+	for _, node := range s.nodes.All() {
+		if process := processOn(node); process != nil && process.frozen {
+			return node
+		}
+	}
+	return nil
+}
+
+// clearDoubt does as the status of an application that cannot be adopted advises.
+func (s *simulation) clearDoubt() {
+	if node := s.frozenNode(); node != nil {
+		s.log("user", "deletes pod %s", node.Pod.Name)
+		deletePod(s, node)
+		s.run(time.Minute)
+		return
+	}
 	job := oneOf(s, s.rivals()...)
 	s.reached["rivals"] = true
 	s.log("user", "cancels job %s", short(job.ID))

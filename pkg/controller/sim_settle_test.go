@@ -62,7 +62,7 @@ func (s *simulation) settle() {
 			s.tearDown()
 			continue
 		case status.PhaseSince == nil:
-			s.cancelRival()
+			s.clearDoubt()
 			continue
 		case ready.Reason == string(v1beta1.ReasonStateInUse):
 			s.vouch()
@@ -123,13 +123,13 @@ func (s *simulation) unsettled() string {
 		return fmt.Sprintf("the phase is %s and the reason %s", status.Phase, status.Reason)
 	}
 	if status.PhaseSince == nil {
-		if s.reached["rivals"] = true; s.rivals() == nil {
+		if s.reached["rivals"] = true; s.rivals() == nil && s.frozenNode() == nil {
 			return "the application is not adopted"
 		}
 		return ""
 	}
 	if app.Spec.Suspend {
-		return s.unsuspended(app)
+		return cmp.Or(s.unsuspended(app), s.leftover(func(object kubesim.Object) bool { return s.lifeOf(ownerOf(object)) == nil || ownerOf(object) == app.UID }))
 	}
 	ready := meta.IsStatusConditionTrue(status.Conditions, v1beta1.ConditionReady)
 	if !ready && !s.justifies(app) {
@@ -253,8 +253,8 @@ func (s *simulation) settleDeletion() {
 	for s.runUntil(limit, func() bool { return s.app() == nil }); s.app() != nil && s.failure == ""; s.runUntil(limit, func() bool { return s.app() == nil }) {
 		switch app := s.app(); {
 		case app.Status.Reason == string(v1beta1.ReasonTakingSavepoint) && s.disturbedWithin(settleLimit):
-		case app.Status.PhaseSince == nil && s.atRest() && s.rivals() != nil:
-			s.cancelRival()
+		case app.Status.PhaseSince == nil && s.atRest() && (s.rivals() != nil || s.frozenNode() != nil):
+			s.clearDoubt()
 		case app.Spec.DeleteMode == v1beta1.DeleteModeSavepointRequired && s.atRest() && !s.server.Terminating():
 			s.reached["stalled deletion"] = true
 			s.edit(func(manifest *simManifest) { manifest.options.DeleteMode = v1beta1.DeleteModeSavepoint })

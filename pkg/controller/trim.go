@@ -22,6 +22,8 @@ const (
 	markUnclaimed = "(unclaimed)"
 	// markHash holds a Deployment's own cluster label, where that differs from its pods'.
 	markHash = "(hash)"
+	// markRecords lists the UIDs of the ConfigMaps that own an object, each before a comma.
+	markRecords = "(records)"
 )
 
 // trim returns what the caches keep of an object. Trimming twice is the same as once.
@@ -73,13 +75,18 @@ func trimMeta(object metav1.Object) metav1.ObjectMeta {
 		Name: object.GetName(), Namespace: object.GetNamespace(), UID: object.GetUID(), ResourceVersion: object.GetResourceVersion(),
 		DeletionTimestamp: object.GetDeletionTimestamp(), Labels: map[string]string{},
 	}
-	for _, key := range []string{workload.LabelApp, workload.LabelCluster, workload.LabelRole, workload.LabelColour, workload.LabelRevision, workload.LabelUID, workload.LabelStandalone, workload.LabelDigest, markUnclaimed, markHash} {
+	for _, key := range []string{workload.LabelApp, workload.LabelCluster, workload.LabelRole, workload.LabelColour, workload.LabelRevision, workload.LabelUID, workload.LabelStandalone, workload.LabelDigest, markUnclaimed, markHash, markRecords} {
 		if value, set := object.GetLabels()[key]; set {
 			meta.Labels[key] = value
 		}
 	}
 	if keys := object.GetAnnotations()[workload.AnnotationOwnKeys]; keys != "" {
 		meta.Annotations = map[string]string{workload.AnnotationOwnKeys: keys}
+	}
+	for _, owner := range object.GetOwnerReferences() {
+		if owner.Kind == "ConfigMap" {
+			meta.Labels[markRecords] += string(owner.UID) + ","
+		}
 	}
 	// Objects of Lyft's operator name their application in an owner reference alone.
 	if owner := metav1.GetControllerOfNoCopy(object); owner != nil && owner.Kind == v1beta1.Kind && meta.Labels[workload.LabelUID] == "" {

@@ -144,7 +144,7 @@ func TestRewindAndSuspension(t *testing.T) {
 			f.observed.LeftRecord = &Record{Path: "s3://b/sp/older", Source: v1beta1.SourceSavepoint, CheckpointDirectory: "s3://b/chk/old", ExpiresAt: f.now}
 			f.step()
 			f.see(f.status.Next, started)
-			assert.Equal(f, []flink.Look{{Directories: []string{"s3://b/chk/old"}}}, requests[flink.Look](f))
+			assert.Equal(f, []flink.Look{{Directories: []string{"s3://b/chk/old"}, JobID: "old"}}, requests[flink.Look](f))
 			answer[flink.Look](f, flink.Result{}, nil)
 			f.is(v1beta1.PhaseSubmittingJob, v1beta1.ReasonNoRestorePoint, true)
 		},

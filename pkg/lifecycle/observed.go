@@ -69,7 +69,7 @@ type Observed struct {
 	Ingresses map[v1beta1.Colour]Ingress
 	// Accessories holds the digest of each by its id.
 	Accessories map[string]string
-	// Unclaimed says that a Deployment or Service is still as Lyft's operator made it.
+	// Unclaimed says that a Deployment or Service is still as Lyft's operator made it, or lacks the record as its second owner.
 	Unclaimed bool
 	// Record is nil while the restore point record does not exist.
 	Record *Record

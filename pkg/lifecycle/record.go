@@ -38,8 +38,8 @@ func (p *pass) ownRecord() Record {
 		return Record{Idle: p.status.RunCount > 0}
 	}
 	record := p.sited(run, p.lastRecordOf(run))
-	// Of a first job that has left nothing, the pointer says more: what there was before it.
-	record.Closed = !p.ranElsewhere(run) && (p.status.Current != nil || run.FinalState != nil && run.FinalState.Path != "" || run.LastCheckpoint != nil)
+	// Of a job that was never confirmed and has left nothing, the pointer says more: what there was before it.
+	record.Closed = !p.ranElsewhere(run) && (run == p.status.Current || run.FinalState != nil && run.FinalState.Path != "" || run.LastCheckpoint != nil)
 	return record
 }
 

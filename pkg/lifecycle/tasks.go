@@ -9,8 +9,12 @@ import (
 
 // Flink counts a task as ended when it cannot reach its TaskManager, where the task goes on. So a job's end needs the TaskManagers' word.
 
-// confirmationLimit is how long they have to give it before their cluster is removed.
-const confirmationLimit = 10 * time.Second
+const (
+	// confirmationLimit is how long they have to give it before their cluster is removed.
+	confirmationLimit = 10 * time.Second
+	// resultLag is the time for high availability to store the end of a job that was restarting, and so had no slots to give back.
+	resultLag = 2 * time.Second
+)
 
 func cannotWrite(run *v1beta1.Run) bool { return run.IsFenced() && !run.Fence.TasksUnconfirmed }
 
@@ -26,7 +30,11 @@ func (p *pass) tasksConfirmed(run *v1beta1.Run) bool {
 	case !view.Answers() || view.Job == nil || !view.Job.State.Terminal() || view.Overview.TaskManagers < pods.Processes:
 		return false
 	}
-	return view.Overview.AvailableSlots == view.Overview.Slots || (view.Job.State == flink.Finished && !run.Submission.HighAvailability)
+	freed := view.Overview.AvailableSlots == view.Overview.Slots
+	if view.Job.State == flink.Finished {
+		return freed || !run.Submission.HighAvailability
+	}
+	return freed && (!run.Submission.HighAvailability || p.polledAfter(run, run.Fence.Since.Add(resultLag)))
 }
 
 func (p *pass) confirmTasks(run *v1beta1.Run) {
