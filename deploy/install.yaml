@@ -3012,6 +3012,11 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  outlivedStops:
+                    description: How many of its stops the job has gone on after.
+                      A savepoint that one of those has left is not its newest state.
+                    format: int32
+                    type: integer
                   plan:
                     description: What pre-flight has found the job's code to set.
                     properties:
@@ -3451,6 +3456,11 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  outlivedStops:
+                    description: How many of its stops the job has gone on after.
+                      A savepoint that one of those has left is not its newest state.
+                    format: int32
+                    type: integer
                   plan:
                     description: What pre-flight has found the job's code to set.
                     properties:
@@ -3818,6 +3828,12 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      outlivedStops:
+                        description: How many of its stops the job has gone on after.
+                          A savepoint that one of those has left is not its newest
+                          state.
+                        format: int32
+                        type: integer
                       plan:
                         description: What pre-flight has found the job's code to set.
                         properties:
@@ -4173,6 +4189,12 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      outlivedStops:
+                        description: How many of its stops the job has gone on after.
+                          A savepoint that one of those has left is not its newest
+                          state.
+                        format: int32
+                        type: integer
                       plan:
                         description: What pre-flight has found the job's code to set.
                         properties:
@@ -4681,6 +4703,12 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      outlivedStops:
+                        description: How many of its stops the job has gone on after.
+                          A savepoint that one of those has left is not its newest
+                          state.
+                        format: int32
+                        type: integer
                       plan:
                         description: What pre-flight has found the job's code to set.
                         properties:
@@ -5166,6 +5194,9 @@ spec:
                     description: The UID of the application that confirmed the current
                       job. Any other has this status from a backup.
                     type: string
+                  home:
+                    description: The directory to which the pointer was last written.
+                    type: string
                   id:
                     description: The UID of the application with which the state began.
                     type: string
@@ -5388,6 +5419,11 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  outlivedStops:
+                    description: How many of its stops the job has gone on after.
+                      A savepoint that one of those has left is not its newest state.
+                    format: int32
+                    type: integer
                   plan:
                     description: What pre-flight has found the job's code to set.
                     properties:

@@ -47,12 +47,18 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 	case s.countIsLost(line) && !s.forgoneBySpec(line.counting, givenUp) && !s.justStopped(line.counting, job.Restored):
 		s.fail(noLoss, "job %s starts from %s, but job %s had counted to %d", short(job.ID), pathOf(job.Restored), short(line.counting.ID), line.counting.Records())
 	case slices.Contains(line.newest, job.Restored):
+	// A job in another Kubernetes cluster has gone on since this line parted from it.
+	case newest != nil && s.clusterOf(newest.Job).elsewhere && job.Restored == newest.Job.Committed():
+		line.newest = []*flinktest.Snapshot{job.Restored}
+	// A job that the spec had start empty has left nothing, and storage does not tell that it counted.
+	case newest == nil && s.disasters > 0 && slices.ContainsFunc(s.lives, func(life *simLife) bool { return life.holder.forgottenFor(job.Restored) }):
+		line.newest = []*flinktest.Snapshot{job.Restored}
 	// savepointDisabled asks for an update to start empty, and for its rollback too if the old job has left nothing.
 	case job.Restored == nil && options.SavepointDisabled && truth.replaces != nil && (*truth.replaces != s.designOf(job) || s.lacksState(line, &options)):
 	case job.Restored == nil && options.SavepointDisabled && line.origin != nil:
 	case job.Restored == nil && options.FallbackWithoutState && (s.lacksState(line, &options) || truth.followsUntold):
 	// It also forgets a job whose state is gone, and of whose confirmation storage does not tell.
-	case options.FallbackWithoutState && newest != nil && !s.exists(newest) && !s.truthOf(newest.Job).heldInStorage && slices.Contains(s.truthOf(newest.Job).predecessors, job.Restored):
+	case options.FallbackWithoutState && newest != nil && !s.exists(newest) && s.truthOf(newest.Job).forgottenFor(job.Restored):
 		line.newest = []*flinktest.Snapshot{job.Restored}
 	case newest != nil && (s.vanishedUnseen(newest, givenUp) || s.unnamedByLyft(newest.Job)) && slices.Contains(s.truthOf(newest.Job).predecessors, job.Restored):
 		line.newest = []*flinktest.Snapshot{job.Restored}
@@ -64,6 +70,11 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 	if !s.countIsLost(line) {
 		line.counting = nil
 	}
+}
+
+// forgottenFor reports whether storage still names a state that was there before the job, which may be nil.
+func (j *simJob) forgottenFor(state *flinktest.Snapshot) bool {
+	return j != nil && !j.heldInStorage && slices.Contains(j.predecessors, state)
 }
 
 // trialRun is the longest that a job with no checkpoints runs before it counts, and may still be rolled back.
@@ -131,6 +142,9 @@ func (s *simulation) lacksState(line *simLine, options *v1beta1.FlinkApplication
 	})
 }
 
+// statisticsLag is how long a checkpoint may take to show in Flink's statistics.
+const statisticsLag = 5 * time.Second
+
 // vanishedUnseen is true of the checkpoint of a job of which the operator had heard of none, and cannot find out.
 // Someone has erased it, or the spec has turned off the check that tells where it is and whether it lasts, or gives it up.
 func (s *simulation) vanishedUnseen(state *flinktest.Snapshot, givenUp bool) bool {
@@ -144,6 +158,8 @@ func (s *simulation) vanishedUnseen(state *flinktest.Snapshot, givenUp bool) boo
 		return false
 	case s.exists(state):
 		return unchecked && s.designOf(job).Code == ownDirectory
+	case truth.erased && !truth.endedAt.IsZero() && truth.endedAt.Sub(state.At) < statisticsLag:
+		return true
 	}
 	return s.uncounted(state) && (truth.erased || (truth.ranOut && !truth.archived) || (!job.RetainsCheckpoints() && (unchecked || forgone)))
 }

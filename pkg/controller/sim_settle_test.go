@@ -129,7 +129,9 @@ func (s *simulation) unsettled() string {
 		return ""
 	}
 	if app.Spec.Suspend {
-		return cmp.Or(s.unsuspended(app), s.leftover(func(object kubesim.Object) bool { return s.lifeOf(ownerOf(object)) == nil || ownerOf(object) == app.UID }))
+		return cmp.Or(s.unsuspended(app), s.leftover(func(object kubesim.Object) bool {
+			return s.lifeOf(ownerOf(object)) == nil || ownerOf(object) == app.UID
+		}))
 	}
 	ready := meta.IsStatusConditionTrue(status.Conditions, v1beta1.ConditionReady)
 	if !ready && !s.justifies(app) {

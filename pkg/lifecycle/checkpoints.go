@@ -15,8 +15,6 @@ const (
 	defaultInterval = time.Minute
 	// unwatchedAfter is how long the operator may have been down without missing a job's confirmation.
 	unwatchedAfter = 30 * time.Second
-	// stopAftermath covers the attempts that follow a stop which was half done.
-	stopAftermath = 3 * time.Minute
 )
 
 // checkpointDefaults returns what a run's job needs in order to take checkpoints that can be recovered from.
@@ -98,18 +96,6 @@ func mayHaveDeletedCheckpoint(run *v1beta1.Run) bool {
 func (p *pass) mayHaveGoneOn(run *v1beta1.Run) bool {
 	ranUnseen := checkpointingOf(run) == v1beta1.CheckpointingOff && run.Unwatched
 	return (mayHaveDeletedCheckpoint(run) || ranUnseen) && !p.mayRunAgain(run)
-}
-
-// ranOnAfter is true of a job with no checkpoints, and the savepoint of a stop that did not end it.
-func (p *pass) ranOnAfter(run *v1beta1.Run, found *flink.Checkpoint) bool {
-	if checkpointingOf(run) != v1beta1.CheckpointingOff || p.mayRunAgain(run) || run.Adopted != nil || run.Fence == nil || run.Fence.JobState == string(flink.Finished) {
-		return false
-	}
-	down := run.Fence.Since.Time
-	if run.DownSince != nil {
-		down = run.DownSince.Time
-	}
-	return down.Sub(found.At) > stopAftermath
 }
 
 // finishedWithState is true of a job that had restored state, and has run out of input. Its successor does not start empty unasked.

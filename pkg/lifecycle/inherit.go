@@ -89,7 +89,7 @@ func (p *pass) inheritanceKnown() bool {
 		for i, job := range best.Newer {
 			best.Newer[i].Fleeting = job.Fleeting && !slices.Contains(p.observed.IdleNamesakes, job.Writer)
 		}
-		best.Ended = best.Ended || (left != nil && (slices.Contains(best.Records, left.UID) || (left.Closed && left.Owner == best.Writer)))
+		best.Ended = best.Ended || (left != nil && ranBeside(best, left))
 	}
 	if best == nil {
 		return true
@@ -109,6 +109,12 @@ func (p *pass) inheritanceKnown() bool {
 		next.Rewind, p.moved = nil, true
 	}
 	return true
+}
+
+// ranBeside reports whether a pointer's jobs ran in the Kubernetes cluster of a deleted application's record, where their end can be seen.
+func ranBeside(pointer *Pointer, record *Record) bool {
+	sameJob := record.Site == record.UID && record.CheckpointDirectory == pointer.CheckpointDirectory
+	return slices.Contains(pointer.Records, record.UID) || (record.Owner == pointer.Writer && (record.Closed || sameJob))
 }
 
 // learnSpent finds out whether a job that was never confirmed has used up the rewind or the savepointPath that the spec names. It reports whether that is known.
@@ -170,7 +176,26 @@ func (p *pass) storedPointer(first bool) (*Pointer, bool) {
 	if home == "" {
 		return nil, true
 	}
-	key, request := readKey(next), flink.ReadPointer{Home: home}
+	pointer, known := p.pointerIn(home, readKey(next), first)
+	if former := p.formerHome(first); known && pointer == nil && former != "" && former != home && next.Rewind == nil {
+		return p.pointerIn(former, readKey(next)+" in "+former, first)
+	}
+	return pointer, known
+}
+
+// formerHome is where a status or a record that may be out of date had its pointer, or nothing. The spec may name other storage by now.
+func (p *pass) formerHome(first bool) string {
+	switch left := p.observed.LeftRecord; {
+	case first && left != nil && !left.Closed:
+		return left.Home
+	case p.restoredFromBackup():
+		return p.root().Lineage.Home
+	}
+	return ""
+}
+
+func (p *pass) pointerIn(home, key string, first bool) (*Pointer, bool) {
+	next, request := p.status.Next, flink.ReadPointer{Home: home}
 	outcome, answered := p.ask(next.Cluster, key, request)
 	if !answered {
 		return nil, p.wait(v1beta1.ReasonLookingForState, "Looking in %s for newer state", home)

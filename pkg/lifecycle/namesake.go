@@ -75,6 +75,8 @@ func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
 	switch {
 	case found != nil && found.Damaged != "" && left.Path != "" && sameSnapshot(found.Damaged, left.Path):
 		lack = "The newest state of the earlier application of this name, " + found.Damaged + ", is damaged; an older one is " + found.Path
+	case found != nil && isOutlived(found, left.OutlivedStops) && refersTo(found.Path, left.SavepointDirectory):
+		lack = "The job of the earlier application of this name has left nothing newer than " + found.Path + ", but went on after that"
 	case found != nil && overtaken && !p.spec.FallbackWithoutState:
 		lack = "The earlier application of this name has left " + found.Path + ", but a later job of it may have gone on from there, and has left nothing"
 		p.stall(v1beta1.ReasonNoRestorePoint, "%s. Name the state to go on from in spec.restoreFrom, with a new nonce, or set spec.fallbackWithoutState to forget that job", lack)

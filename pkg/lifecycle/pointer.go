@@ -171,7 +171,7 @@ func (p *pass) notePointer(key string, request flink.Point, outcome flink.Outcom
 			lineage.ID, _ = p.lineageOf(p.status.Current)
 			lineage.Holder = string(p.app.UID)
 		}
-		lineage.Written, lineage.Error = key, ""
+		lineage.Written, lineage.Home, lineage.Error = key, request.Home, ""
 		return
 	}
 	cause := cmp.Or(errorText(outcome.Err), silence)

@@ -43,10 +43,12 @@ func (p *pass) ownRecord() Record {
 	return record
 }
 
-// sited adds to the record of a run, which may be nil, where its job has run.
+// sited adds to the record of a run, which may be nil, where its job has run, and where its pointer is.
 func (p *pass) sited(run *v1beta1.Run, record Record) Record {
-	switch {
-	case run == nil:
+	if run == nil {
+		return record
+	}
+	switch record.Home = p.root().Lineage.Home; {
 	case p.ranElsewhere(run):
 		record.Site = types.UID(p.root().Lineage.Holder)
 	case p.observed.Record != nil:
@@ -66,8 +68,12 @@ func (p *pass) recordOf(run *v1beta1.Run) Record {
 		return Record{}
 	}
 	lineage, serial := p.lineageOf(run)
+	stops := run.StopDirectory
+	if run.Adopted != nil && run.Adopted.Savepoint != "" && run.UnresolvedStops == 0 {
+		stops = run.Adopted.Savepoint
+	}
 	return Record{
-		Path: run.RestorePoint.Path, Source: run.RestorePoint.Source, CheckpointDirectory: run.CheckpointDirectory, SavepointDirectory: run.StopDirectory,
+		Path: run.RestorePoint.Path, Source: run.RestorePoint.Source, CheckpointDirectory: run.CheckpointDirectory, SavepointDirectory: stops, OutlivedStops: run.OutlivedStops,
 		Fallback: p.keepsNoState(run) || (hasStateDirectory(run) && checkpointingOf(run) == v1beta1.CheckpointingOff && p.mayRunAgain(run)),
 		// Lyft's operator confirms no job.
 		Unconfirmed: run.Adopted != nil && run.LastCheckpoint == nil && run.FinalState == nil && run.RestorePoint.Path != "",
@@ -108,10 +114,8 @@ func (p *pass) lastRecordOf(run *v1beta1.Run) Record {
 	}
 	switch {
 	case record.Final:
-		record.Fallback, record.SavepointDirectory = false, ""
-	case run.UnresolvedStops > 0:
-	case run.Adopted != nil && run.Adopted.Savepoint != "":
-		record.SavepointDirectory = run.Adopted.Savepoint
+		record.Fallback, record.SavepointDirectory, record.OutlivedStops = false, "", 0
+	case run.UnresolvedStops > 0, record.SavepointDirectory != run.StopDirectory, p.ranElsewhere(run):
 	case run.Fence != nil || p.spec.DeleteMode == v1beta1.DeleteModeNone:
 		// No stop is to come, and a look in a directory that is denied would fail.
 		record.SavepointDirectory = ""

@@ -201,7 +201,7 @@ func (p *pass) lookAgain(run *v1beta1.Run, cluster, key string) {
 func (p *pass) stateAmong(run *v1beta1.Run, found *flink.Checkpoint) (*v1beta1.RestorePoint, string) {
 	seen := run.LastCheckpoint
 	switch {
-	case found != nil && p.ranOnAfter(run, found):
+	case found != nil && checkpointingOf(run) == v1beta1.CheckpointingOff && isOutlived(found, run.OutlivedStops) && !p.mayRunAgain(run):
 		return nil, fmt.Sprintf("Job %s took no checkpoints, and went on after its newest savepoint, %s", run.JobID, found.Path)
 	case found != nil && (seen == nil || found.ID >= seen.CheckpointID):
 		return restorePointOf(found), ""

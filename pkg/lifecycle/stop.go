@@ -3,6 +3,8 @@ package lifecycle
 import (
 	"fmt"
 	"math"
+	"path"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,6 +18,8 @@ const (
 	// silenceLimit bounds a stop about which the JobManager says nothing.
 	silenceLimit = 45 * time.Second
 	silence      = "the JobManager does not answer"
+
+	attemptPrefix = "attempt-"
 )
 
 // stopJob tries to stop a job with a savepoint. It reports whether that is over: the job has ended, or the retries have.
@@ -85,7 +89,25 @@ func (p *pass) awaitsSavepoint(run *v1beta1.Run) bool {
 }
 
 // attemptName names the directory of the run's last stop.
-func attemptName(run *v1beta1.Run) string { return fmt.Sprint("attempt-", run.Stops) }
+func attemptName(run *v1beta1.Run) string { return fmt.Sprint(attemptPrefix, run.Stops) }
+
+// noteOutlivedStops is for a job that was left running. A stop that failed may have completed its savepoint all the same.
+func (p *pass) noteOutlivedStops(run *v1beta1.Run) {
+	job, last := p.jobView(run).Job, run.LastCheckpoint
+	if run.Fence != nil || p.status.Handover != nil || job == nil || !job.AllTasksRun() {
+		return
+	}
+	if run.Checkpointing == v1beta1.CheckpointingOff || (last != nil && last.Source == v1beta1.SourceCheckpoint && p.status.PhaseSince.Before(last.TakenAt)) {
+		run.OutlivedStops = run.Stops
+	}
+}
+
+// isOutlived is true of the savepoint of one of a job's first so many stops.
+func isOutlived(found *flink.Checkpoint, stops int32) bool {
+	number, isAttempt := strings.CutPrefix(path.Base(path.Dir(found.Path)), attemptPrefix)
+	attempt, err := strconv.Atoi(number)
+	return isAttempt && err == nil && attempt <= int(stops)
+}
 
 func stopKey(stop *v1beta1.Stop) string { return "stop " + stop.TriggerID }
 

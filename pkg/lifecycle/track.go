@@ -34,6 +34,7 @@ func (p *pass) track() {
 		p.learn(run)
 		p.followSavepointDirectory(run)
 		p.resolveStop(run)
+		p.noteOutlivedStops(run)
 		p.preventRevival(run)
 		p.noticeEnd(run)
 		p.confirmTasks(run)

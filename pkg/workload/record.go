@@ -28,6 +28,8 @@ type Record struct {
 	CheckpointDirectory string `json:"checkpointDirectory,omitempty"`
 	// SavepointDirectory is set if a stop may have left a savepoint there, or may yet.
 	SavepointDirectory string `json:"savepointDirectory,omitempty"`
+	// OutlivedStops is that of the run.
+	OutlivedStops int32 `json:"outlivedStops,omitempty"`
 	// ArchiveDirectory tells whether a job that was never confirmed has finished.
 	ArchiveDirectory string `json:"archiveDirectory,omitempty"`
 	// Fallback says that Path is the newest state if those directories hold none.
@@ -51,6 +53,8 @@ type Record struct {
 	Idle bool `json:"-"`
 	// Site is the UID of the ConfigMap beside which its job has run. A copy from a backup has another.
 	Site types.UID `json:"-"`
+	// Home is the directory of its pointer.
+	Home string `json:"-"`
 	// JobSavepoints holds, by job id, what the jobs of a session cluster were stopped with.
 	JobSavepoints map[string]string `json:"-"`
 	// ExpiresAt is zero while the application exists.
@@ -109,14 +113,14 @@ func (r Record) Data() map[string]string {
 func (r *Record) texts() map[string]*string {
 	return map[string]*string{
 		"path": &r.Path, "source": (*string)(&r.Source), "checkpointDirectory": &r.CheckpointDirectory, "savepointDirectory": &r.SavepointDirectory,
-		"archiveDirectory": &r.ArchiveDirectory, "olderPath": &r.OlderPath, "updatingPath": &r.UpdatingPath, "lineage": &r.Lineage, "site": (*string)(&r.Site),
+		"archiveDirectory": &r.ArchiveDirectory, "olderPath": &r.OlderPath, "updatingPath": &r.UpdatingPath, "lineage": &r.Lineage, "site": (*string)(&r.Site), "home": &r.Home,
 	}
 }
 
 func (r *Record) values() map[string]any {
 	return map[string]any{
 		"final": &r.Final, "fallback": &r.Fallback, "unconfirmed": &r.Unconfirmed, "closed": &r.Closed, "idle": &r.Idle, "serial": &r.Serial,
-		"restoreNonces": &r.Nonces, "spentPaths": &r.SpentPaths, "jobSavepoints": &r.JobSavepoints,
+		"outlivedStops": &r.OutlivedStops, "restoreNonces": &r.Nonces, "spentPaths": &r.SpentPaths, "jobSavepoints": &r.JobSavepoints,
 	}
 }
 

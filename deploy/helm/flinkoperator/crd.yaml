@@ -3011,6 +3011,11 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  outlivedStops:
+                    description: How many of its stops the job has gone on after.
+                      A savepoint that one of those has left is not its newest state.
+                    format: int32
+                    type: integer
                   plan:
                     description: What pre-flight has found the job's code to set.
                     properties:
@@ -3450,6 +3455,11 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  outlivedStops:
+                    description: How many of its stops the job has gone on after.
+                      A savepoint that one of those has left is not its newest state.
+                    format: int32
+                    type: integer
                   plan:
                     description: What pre-flight has found the job's code to set.
                     properties:
@@ -3817,6 +3827,12 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      outlivedStops:
+                        description: How many of its stops the job has gone on after.
+                          A savepoint that one of those has left is not its newest
+                          state.
+                        format: int32
+                        type: integer
                       plan:
                         description: What pre-flight has found the job's code to set.
                         properties:
@@ -4172,6 +4188,12 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      outlivedStops:
+                        description: How many of its stops the job has gone on after.
+                          A savepoint that one of those has left is not its newest
+                          state.
+                        format: int32
+                        type: integer
                       plan:
                         description: What pre-flight has found the job's code to set.
                         properties:
@@ -4680,6 +4702,12 @@ spec:
                         description: Whether the job is known to use a backend that
                           has native savepoints only, as ForSt does.
                         type: boolean
+                      outlivedStops:
+                        description: How many of its stops the job has gone on after.
+                          A savepoint that one of those has left is not its newest
+                          state.
+                        format: int32
+                        type: integer
                       plan:
                         description: What pre-flight has found the job's code to set.
                         properties:
@@ -5165,6 +5193,9 @@ spec:
                     description: The UID of the application that confirmed the current
                       job. Any other has this status from a backup.
                     type: string
+                  home:
+                    description: The directory to which the pointer was last written.
+                    type: string
                   id:
                     description: The UID of the application with which the state began.
                     type: string
@@ -5387,6 +5418,11 @@ spec:
                     description: Whether the job is known to use a backend that has
                       native savepoints only, as ForSt does.
                     type: boolean
+                  outlivedStops:
+                    description: How many of its stops the job has gone on after.
+                      A savepoint that one of those has left is not its newest state.
+                    format: int32
+                    type: integer
                   plan:
                     description: What pre-flight has found the job's code to set.
                     properties:

@@ -18,6 +18,8 @@ type Lineage struct {
 	Inherited string `json:"inherited,omitempty"`
 	// Digest of the pointer that was last written.
 	Written string `json:"written,omitempty"`
+	// The directory to which the pointer was last written.
+	Home string `json:"home,omitempty"`
 	// Why the pointer cannot be written.
 	Error string `json:"error,omitempty"`
 }

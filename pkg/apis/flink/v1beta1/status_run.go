@@ -70,6 +70,8 @@ type Run struct {
 	Stops int32 `json:"stops,omitempty"`
 	// Number of those that may have left a savepoint.
 	UnresolvedStops int32 `json:"unresolvedStops,omitempty"`
+	// How many of its stops the job has gone on after. A savepoint that one of those has left is not its newest state.
+	OutlivedStops int32 `json:"outlivedStops,omitempty"`
 
 	// Set once the job is to end, or has ended.
 	Fence *Fence `json:"fence,omitempty"`
