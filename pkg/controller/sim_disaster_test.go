@@ -62,7 +62,11 @@ func (s *simulation) loseCluster(backup *simBackup, withStatus bool) {
 	if app == nil || s.server.Terminating() || !s.storageTells(manifest) {
 		return
 	}
-	lingers := s.runsPlainly() && s.exists(life.newest[0]) && s.chance(0.4)
+	s.replaceCluster(manifest, backup, withStatus, s.runsPlainly() && s.exists(life.newest[0]) && s.chance(0.4))
+}
+
+func (s *simulation) replaceCluster(manifest simManifest, backup *simBackup, withStatus, lingers bool) {
+	life := s.life()
 	s.log("fault", "takes the Kubernetes cluster (its job runs on: %t)", lingers)
 	s.crash(s.between(time.Second, time.Minute))
 	s.stopRival()

@@ -20,7 +20,7 @@ func TestDeletion(t *testing.T) {
 			f.see(f.status.Current, vacated)
 			assert.True(f, f.released)
 			assert.Equal(f, Record{Path: "s3://b/sp/stop", Source: v1beta1.SourceSavepoint, Final: true, CheckpointDirectory: f.status.Current.CheckpointDirectory,
-				Lineage: "uid", Serial: 1, Closed: true}, *f.observed.Record)
+				Lineage: "uid", Serial: 1, Closed: true, Home: f.status.Lineage.Home}, *f.observed.Record)
 		},
 		"a JobManager that never answers and pods that never go cost the timeout": func(f *fixture) {
 			f.running()

@@ -1,0 +1,127 @@
+package controller
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+)
+
+// Each of these histories needs a moment that one seed in thousands has.
+
+func deployed(t *testing.T, manifest simManifest) *simulation {
+	s := newSimulation(1, false)
+	t.Cleanup(s.close)
+	t.Cleanup(func() { assert.Empty(t, s.failure) })
+	s.apply(manifest)
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Current != nil }))
+	return s
+}
+
+// reasonAfterVouching returns the reason at which the application comes to rest.
+func (s *simulation) reasonAfterVouching() v1beta1.Reason {
+	s.run(25 * time.Minute)
+	s.vouch()
+	s.run(3 * time.Minute)
+	return v1beta1.Reason(s.app().Status.Reason)
+}
+
+func withoutCheckpoints() simManifest {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Interval = -1
+	return manifest
+}
+
+func TestAFirstJobWithoutCheckpointsIsNotForgotten(t *testing.T) {
+	s := deployed(t, withoutCheckpoints())
+	s.replaceCluster(s.life().manifest(), nil, false, false)
+	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
+}
+
+func TestAFirstJobThatNeverStartedHoldsUpNoNamesake(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	broken := withoutCheckpoints()
+	broken.Defect = crashInTask
+	s.apply(broken)
+	require.True(t, s.runUntil(5*time.Minute, s.atRest))
+	s.deleteApp("", false)
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.app() == nil }))
+	s.apply(withoutCheckpoints())
+	assert.True(t, s.runUntil(5*time.Minute, s.runsPlainly))
+	assert.Empty(t, s.failure)
+}
+
+func TestAStopIsFoundThoughThePointerOnlyAnnouncesItsJob(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{DeploymentMode: v1beta1.DeploymentModeSingle}})
+	s.crash(time.Second)
+	s.update(func(*simManifest) {})
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Current.FinalState != nil }))
+	stopped := s.app().Status.Current
+	require.False(t, s.life().job(stopped.JobID).heldInStorage)
+	s.replaceCluster(s.life().manifest(), nil, false, false)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Equal(t, stopped.FinalState.Path, s.app().Status.Current.RestorePoint.Path)
+}
+
+func TestDeletingARestoredCopyDoesNotEndTheOriginal(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.takeBackup()
+	s.replaceCluster(s.backup.manifest, s.backup, true, true)
+	s.deleteApp("", false)
+	s.recreate()
+	require.True(t, s.runUntil(5*time.Minute, s.atRest))
+	assert.Equal(t, string(v1beta1.ReasonStateInUse), s.app().Status.Reason)
+}
+
+func TestABackupLeadsToThePointerInItsOwnStorage(t *testing.T) {
+	for _, withStatus := range []bool{false, true} {
+		s := deployed(t, simManifest{simDesign: plainDesign})
+		s.run(10 * time.Second)
+		s.takeBackup()
+		s.update(func(*simManifest) {})
+		s.run(2 * time.Minute)
+		newest := s.app().Status.Current.JobID
+		s.replaceCluster(s.backup.manifest, s.backup, withStatus, false)
+		s.update(func(manifest *simManifest) { manifest.Storage = "file:///data" })
+		s.run(2 * time.Minute)
+		s.vouch()
+		require.True(t, s.runUntil(5*time.Minute, s.runsPlainly), "with status: %t", withStatus)
+		assert.Contains(t, s.app().Status.Current.RestorePoint.Path, newest)
+	}
+}
+
+func TestTheSavepointOfAStopThatTheJobOutlivedIsNotItsState(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Retention = flinktest.NoRetention
+	s := deployed(t, manifest)
+	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.AfterSavepoint = flinktest.JobRestarts }}}
+	s.faults.spells = append(s.faults.spells, simSpell{stopHalfDone, s.clock.Now(), s.clock.Now().Add(time.Minute)})
+	s.update(func(*simManifest) {})
+	s.run(5 * time.Minute)
+	require.Equal(t, v1beta1.PhaseDeployFailed, s.app().Status.Phase)
+	s.life().unattended = true
+	s.server.TerminateNamespace()
+	s.recreate()
+	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
+}
+
+func TestObjectsThatAreOlderThanTheRecordGetItAsAnOwner(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.must(s.server.Delete(kubesim.List[*corev1.ConfigMap](&s.server.Store)[0], false))
+	s.run(time.Minute)
+	deployments := kubesim.List[*appsv1.Deployment](&s.server.Store)
+	require.Len(t, deployments, 2)
+	for _, deployment := range deployments {
+		assert.True(t, slices.ContainsFunc(deployment.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == s.recordOf(s.life()).UID }))
+	}
+}
