@@ -23,8 +23,8 @@ func startCaller(app *harness.App, image string) func(address string, port int32
 	app.Kubectl("run", "caller", "--image="+image, "--image-pull-policy=Never", "--command", "--", "bash", "-c", "trap exit TERM; sleep 3600 & wait")
 	app.Kubectl("wait", "pod/caller", "--for=condition=Ready", "--timeout=2m")
 	return func(address string, port int32) bool {
-		const timedOut = "124"
-		return strings.TrimSpace(app.Exec("caller", "bash", "-c", `timeout 2 bash -c ': <"/dev/tcp/$0/$1"' "$0" "$1" 2>/dev/null; echo $?`, address, fmt.Sprint(port))) != timedOut
+		const script = `{ sleep 2; exit 99; } &>/dev/null & { : <"/dev/tcp/$0/$1"; } &>/dev/null & wait -n; echo $?; kill $(jobs -p) 2>/dev/null; true`
+		return strings.TrimSpace(app.Exec("caller", "bash", "-c", script, address, fmt.Sprint(port))) != "99"
 	}
 }
 
