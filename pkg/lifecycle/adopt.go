@@ -118,7 +118,9 @@ func (p *pass) inherit(found *finding, lineage *lineage) *v1beta1.Run {
 	if p.endedBySavepoint(run) {
 		// These may be left from an earlier deploy, so they are no more than places to look.
 		run.Adopted.Savepoint = cmp.Or(found.savepoint.Path, lyft.SavepointPath)
-		run.Adopted.SavepointUnknown = run.Adopted.Savepoint == "" && lyft.SavepointTriggerID != "" && found.savepoint.State != flink.StopFailed
+		// Lyft's operator records a trigger id only after its request.
+		asked := lyft.SavepointTriggerID != "" || (lyft.Phase == v1beta1.PhaseSavepointing && found.job == nil)
+		run.Adopted.SavepointUnknown = run.Adopted.Savepoint == "" && asked && found.savepoint.State != flink.StopFailed
 	}
 	// In a deletion, its own cluster is the only one that can search for its state.
 	searches := found.job != nil && (found.job.State == flink.Finished || (found.job.State.Terminal() && p.app.DeletionTimestamp != nil))
