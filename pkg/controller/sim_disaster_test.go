@@ -83,6 +83,9 @@ func (s *simulation) replaceCluster(manifest simManifest, backup *simBackup, wit
 		node.Remove()
 	}
 	life.unattended = true
+	if job := life.holder; job != nil {
+		job.untoldAtDisaster = !job.heldInStorage
+	}
 	s.server.Wipe()
 
 	if s.backup = nil; backup != nil {

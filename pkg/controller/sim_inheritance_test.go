@@ -64,6 +64,8 @@ func TestAFirstJobThatNeverStartedHoldsUpNoNamesake(t *testing.T) {
 func TestAStopIsFoundThoughThePointerOnlyAnnouncesItsJob(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{DeploymentMode: v1beta1.DeploymentModeSingle}})
 	s.crash(time.Second)
+	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints/flinkoperator"} }}}
+	s.applyAilments()
 	s.update(func(*simManifest) {})
 	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Current.FinalState != nil }))
 	stopped := s.app().Status.Current
@@ -71,6 +73,15 @@ func TestAStopIsFoundThoughThePointerOnlyAnnouncesItsJob(t *testing.T) {
 	s.replaceCluster(s.life().manifest(), nil, false, false)
 	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
 	assert.Equal(t, stopped.FinalState.Path, s.app().Status.Current.RestorePoint.Path)
+}
+
+func TestThePointerIsWrittenThoughAHandoverFollowsAtOnce(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.crash(time.Second)
+	s.update(func(manifest *simManifest) { manifest.Defect = missingImage })
+	s.run(10 * time.Second)
+	require.NotNil(t, s.app().Status.Handover)
+	assert.True(t, s.life().holder.heldInStorage)
 }
 
 func TestDeletingARestoredCopyDoesNotEndTheOriginal(t *testing.T) {

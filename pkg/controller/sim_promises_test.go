@@ -86,7 +86,7 @@ func (s *simulation) countIsLost(line *simLine) bool {
 	case job == nil || job.Job == nil || job.startedAt.IsZero():
 		return false
 	case job.ranOut:
-		return !s.beganWithNothing(job.Job) && (job.archived || job.held)
+		return !s.beganWithNothing(job.Job) && (job.archived || (job.held && !job.untoldAtDisaster))
 	default:
 		return s.designOf(job.Job).Code != batchMode && (job.held || cmp.Or(job.endedAt, s.clock.Now()).Sub(job.startedAt) > trialRun)
 	}

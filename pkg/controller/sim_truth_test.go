@@ -82,6 +82,8 @@ type simJob struct {
 	startedAt, endedAt time.Time
 	// pointedAt says that a pointer has named it, and heldInStorage that one has done so as the holder of the state.
 	pointedAt, heldInStorage bool
+	// untoldAtDisaster says that its Kubernetes cluster was lost before storage had heard of its confirmation.
+	untoldAtDisaster bool
 	// held says that status has named it as current.
 	held bool
 	// followsUntold says that nothing could tell the state of the job before it.

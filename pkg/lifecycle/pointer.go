@@ -110,17 +110,21 @@ func (p *pass) successor(checkpointDirectory string) workload.Successor {
 	return successor
 }
 
-// tendStorage keeps the pointer, and what else a recovery will need, up to date while no handover does.
+// tendStorage keeps the pointer, and what else a recovery will need, up to date until a handover announces its job.
 func (p *pass) tendStorage() {
 	for _, version := range p.versions() {
-		if version.status.Handover == nil && version.status.Abandoned == nil {
+		switch status := version.status; {
+		case status.Abandoned != nil:
+		case status.Handover == nil:
 			version.pointerSettled()
 			version.learnJar()
+		case status.Next != nil && !status.Next.Announced && status.Next.Submission == nil:
+			version.pointerSettled()
 		}
 	}
 }
 
-// pointerSettled is for a version with no next run. It reports whether the pointer is up to date, or not worth waiting for.
+// pointerSettled reports whether the pointer is up to date, or not worth waiting for.
 func (p *pass) pointerSettled() bool {
 	run := p.status.Current
 	return run == nil || run != p.newestSubmitted() || p.pointerSettledThrough(run)
@@ -140,6 +144,10 @@ func (p *pass) pointerSettledThrough(host *v1beta1.Run) bool {
 	if run.Fence != nil {
 		pointer = p.pointerTo(p.lastRecordOf(run))
 		pointer.Ended = !p.restarts(run) && !slices.ContainsFunc(p.allRuns(), func(other *v1beta1.Run) bool { return other.Submission != nil && !cannotWrite(other) })
+	}
+	if p.status.Next != nil {
+		// The announcement of the next run has to outrank it, whichever arrives last.
+		pointer.RunCount, pointer.Ended = pointer.RunCount-1, false
 	}
 	key, request := p.pointCall(home, pointer)
 	if home == "" || p.root().Lineage.Written == key {
