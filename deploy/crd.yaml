@@ -5194,7 +5194,7 @@ spec:
                       job. Any other has this status from a backup.
                     type: string
                   home:
-                    description: The directory to which the pointer was last written.
+                    description: The directory of that pointer.
                     type: string
                   id:
                     description: The UID of the application with which the state began.
@@ -5218,6 +5218,10 @@ spec:
                   written:
                     description: Digest of the pointer that was last written.
                     type: string
+                  writtenSerial:
+                    description: The serial of that pointer.
+                    format: int64
+                    type: integer
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               next:

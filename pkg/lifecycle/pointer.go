@@ -87,7 +87,7 @@ func (p *pass) announced() bool {
 		if !answered {
 			return p.wait(v1beta1.ReasonRunningPreflight, "Noting in %s where job %s will keep its state", home, next.JobID)
 		}
-		p.notePointer(key, request, outcome)
+		p.notePointer(key, request, pointer.Serial, outcome)
 	}
 	next.Announced = true
 	return true
@@ -118,10 +118,16 @@ func (p *pass) tendStorage() {
 		case status.Handover == nil:
 			version.pointerSettled()
 			version.learnJar()
-		case status.Next != nil && !status.Next.Announced && status.Next.Submission == nil:
+		case status.Next != nil && !status.Next.Announced && status.Next.Submission == nil && p.pointerIsBehind():
 			version.pointerSettled()
 		}
 	}
+}
+
+// pointerIsBehind reports whether storage has yet to hear of the current job. Once it has, another application may have taken the pointer over.
+func (p *pass) pointerIsBehind() bool {
+	lineage := p.root().Lineage
+	return lineage.Home == "" || lineage.WrittenSerial < lineage.Serial
 }
 
 // pointerSettled reports whether the pointer is up to date, or not worth waiting for.
@@ -157,7 +163,7 @@ func (p *pass) pointerSettledThrough(host *v1beta1.Run) bool {
 	if !answered {
 		return late
 	}
-	if p.notePointer(key, request, outcome); outcome.Err != nil && p.reached(outcome.EndedAt.Add(pointerPause)) {
+	if p.notePointer(key, request, pointer.Serial, outcome); outcome.Err != nil && p.reached(outcome.EndedAt.Add(pointerPause)) {
 		p.call(host.Cluster, key, request)
 	}
 	return true
@@ -172,14 +178,14 @@ func (p *pass) pointCall(home string, pointer Pointer) (string, flink.Point) {
 	return "pointer " + digestOf(home+request.Text), request
 }
 
-func (p *pass) notePointer(key string, request flink.Point, outcome flink.Outcome) {
+func (p *pass) notePointer(key string, request flink.Point, serial int64, outcome flink.Outcome) {
 	lineage := &p.root().Lineage
 	if succeeded(outcome) {
 		if p.status.Current != nil && lineage.Inherited == "" {
 			lineage.ID, _ = p.lineageOf(p.status.Current)
 			lineage.Holder = string(p.app.UID)
 		}
-		lineage.Written, lineage.Home, lineage.Error = key, request.Home, ""
+		lineage.Written, lineage.WrittenSerial, lineage.Home, lineage.Error = key, serial, request.Home, ""
 		return
 	}
 	cause := cmp.Or(errorText(outcome.Err), silence)

@@ -18,7 +18,9 @@ type Lineage struct {
 	Inherited string `json:"inherited,omitempty"`
 	// Digest of the pointer that was last written.
 	Written string `json:"written,omitempty"`
-	// The directory to which the pointer was last written.
+	// The serial of that pointer.
+	WrittenSerial int64 `json:"writtenSerial,omitempty"`
+	// The directory of that pointer.
 	Home string `json:"home,omitempty"`
 	// Why the pointer cannot be written.
 	Error string `json:"error,omitempty"`
