@@ -9,13 +9,13 @@ import (
 	"github.com/flinkoperator/flinkoperator/integ/image"
 )
 
-// Under a foreign uid the image's plugin folder cannot be written, and the manifest does not show that a plugin is wanted.
+// On a read-only root the image's plugin folder cannot be written, and the manifest does not show that a plugin is wanted.
 func TestKafkaPipelineOnFlink2WithPresto(t *testing.T) {
 	p := startPipeline(t, harness.Flink2, image.Presto)
 	p.app.Kubectl("create", "configmap", "variables",
 		"--from-literal=ENABLE_BUILT_IN_PLUGINS="+image.Presto.Jar(harness.Flink2), "--from-literal=AWS_EC2_METADATA_DISABLED=true")
 	p.container = harness.Patch{
-		"name": "flink", "securityContext": harness.Patch{"runAsUser": 1000},
+		"name": "flink", "securityContext": harness.Patch{"runAsUser": 1000, "readOnlyRootFilesystem": true},
 		"envFrom": []harness.Patch{{"configMapRef": harness.Patch{"name": "variables"}}, {"secretRef": harness.Patch{"name": "s3"}}},
 	}
 	testKafkaPipeline(t, p)

@@ -137,7 +137,6 @@ func (o objects) leadsTo(service *corev1.Service, cluster string) bool {
 	return workload.LeadsTo(service, cluster)
 }
 
-// unclaimed returns the Deployments and Services that are still as Lyft's operator made them.
 // unclaimed returns what Lyft's operator has made, and what is older than the record. A foreground deletion would take those before the savepoint.
 func (o objects) unclaimed() []object {
 	exposed := func(object metav1.Object) bool {

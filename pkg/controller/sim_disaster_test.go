@@ -157,5 +157,6 @@ func (s *simulation) announcementStands() bool {
 
 // mayRunElsewhere reports whether nothing in Kubernetes shows that the earlier jobs were its own.
 func (s *simulation) mayRunElsewhere() bool {
-	return s.disasters > 0 || slices.ContainsFunc(s.lives[:len(s.lives)-1], s.recordIsLost)
+	// A record that a late request makes in the next namespace is not the one beside which the job has run.
+	return s.disasters > 0 || slices.ContainsFunc(s.lives[:len(s.lives)-1], func(life *simLife) bool { return life.lostNamespace || s.recordIsLost(life) })
 }

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"encoding/json"
 	"slices"
 	"testing"
 	"time"
@@ -135,4 +136,82 @@ func TestObjectsThatAreOlderThanTheRecordGetItAsAnOwner(t *testing.T) {
 	for _, deployment := range deployments {
 		assert.True(t, slices.ContainsFunc(deployment.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == s.recordOf(s.life()).UID }))
 	}
+}
+
+// moveStorage returns the job that runs in the new storage.
+func (s *simulation) moveStorage(t *testing.T, storage string) string {
+	s.update(func(manifest *simManifest) { manifest.Storage = storage })
+	s.run(2 * time.Minute)
+	require.True(t, s.runsPlainly())
+	require.Contains(t, s.app().Status.Current.CheckpointDirectory, storage)
+	return s.app().Status.Current.JobID
+}
+
+func TestABackupFromBeforeAMoveLeadsToTheNewStorage(t *testing.T) {
+	for _, withStatus := range []bool{false, true} {
+		s := deployed(t, simManifest{simDesign: plainDesign})
+		s.run(10 * time.Second)
+		s.takeBackup()
+		newest := s.moveStorage(t, "s3://other")
+		s.replaceCluster(s.backup.manifest, s.backup, withStatus, false)
+		require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching(), "with status: %t", withStatus)
+		assert.Contains(t, s.app().Status.Current.RestorePoint.Path, newest)
+	}
+}
+
+func TestStorageThatWasUsedTwiceLeadsToTheNewestState(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.moveStorage(t, "s3://other")
+	outdated := s.life().manifest()
+	newest := s.moveStorage(t, plainDesign.Storage)
+	s.replaceCluster(outdated, nil, false, false)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, newest)
+}
+
+func TestAnOldManifestDoesNotStartBesideAJobThatHasMoved(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	outdated := s.life().manifest()
+	s.moveStorage(t, "s3://other")
+	s.replaceCluster(outdated, nil, false, true)
+	require.True(t, s.runUntil(time.Minute, s.atRest))
+	assert.Equal(t, string(v1beta1.ReasonStateInUse), s.app().Status.Reason)
+}
+
+func (s *simulation) deleteAndWait(t *testing.T) {
+	s.deleteApp("", false)
+	require.True(t, s.runUntil(15*time.Minute, func() bool { return s.app() == nil }))
+}
+
+func TestAMistypedSavepointDirectoryHoldsUpNoNamesake(t *testing.T) {
+	mistyped := simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{FlinkConfig: v1beta1.FlinkConfig{savepointsKey: json.RawMessage(`"oops://typo/savepoints"`)}}}
+	mistyped.Defect = crashInTask
+	for _, hadState := range []bool{false, true} {
+		s := newSimulation(1, false)
+		t.Cleanup(s.close)
+		if hadState {
+			s.apply(simManifest{simDesign: plainDesign})
+			s.run(time.Minute)
+			s.deleteAndWait(t)
+		}
+		s.apply(mistyped)
+		s.run(5 * time.Minute)
+		s.deleteAndWait(t)
+		s.apply(simManifest{simDesign: plainDesign})
+		require.True(t, s.runUntil(5*time.Minute, s.runsPlainly), "had state: %t", hadState)
+		assert.Equal(t, hadState, s.app().Status.Current.RestorePoint.Path != "")
+		assert.Empty(t, s.failure)
+	}
+}
+
+func TestAnApplicationThatAnnouncedNoJobLeavesNoRecord(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	broken := simManifest{simDesign: plainDesign}
+	broken.Defect = missingImage
+	s.apply(broken)
+	s.run(time.Minute)
+	s.deleteAndWait(t)
+	s.run(2 * time.Minute)
+	assert.Empty(t, kubesim.List[*corev1.ConfigMap](&s.server.Store))
 }

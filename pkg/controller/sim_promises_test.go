@@ -154,7 +154,7 @@ func (s *simulation) vanishedUnseen(state *flinktest.Snapshot, givenUp bool) boo
 	forgone := s.forgoneBySpec(truth, givenUp) || slices.ContainsFunc(life.appliedSince(job.SubmittedAt), func(manifest simManifest) bool { return manifest.options.RestoreFrom != nil })
 	switch {
 	// What status was told is lost with it.
-	case truth.told && (truth.heldInStorage || !(life.unattended || life.restored)):
+	case truth.told && (truth.heldInStorage || (!life.unattended && !life.restored)):
 		return false
 	case s.exists(state):
 		return unchecked && s.designOf(job).Code == ownDirectory

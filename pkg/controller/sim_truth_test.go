@@ -56,6 +56,8 @@ type simLife struct {
 	leftUntold bool
 	// unattended says that the operator was given no chance to wind the job up.
 	unattended bool
+	// lostNamespace says that its namespace was deleted.
+	lostNamespace bool
 	// deployingSince is when the operator set out for the revision that it last tried.
 	deployingSince time.Time
 }

@@ -3,6 +3,7 @@ package controller
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -122,6 +123,7 @@ func (s *simulation) spec(manifest simManifest) v1beta1.FlinkApplicationSpec {
 	if design.Retention != flinktest.RetainOnCancellation || design.ForLyft {
 		spec.FlinkConfig[retentionKey] = text(string(design.Retention))
 	}
+	maps.Copy(spec.FlinkConfig, manifest.options.FlinkConfig)
 	return spec
 }
 
@@ -300,7 +302,7 @@ var userMoves = []simMove{
 		}
 	}},
 	{"namespace deleted", 1, func(s *simulation) {
-		s.life().unattended = true
+		s.life().unattended, s.life().lostNamespace = true, true
 		s.server.TerminateNamespace()
 	}},
 }

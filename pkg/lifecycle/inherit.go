@@ -82,13 +82,11 @@ func (p *pass) inheritanceKnown() bool {
 		best = &Pointer{Record: *left, Ended: left.ShowsEnd()}
 	case !first && p.keepsPointer() && p.restoredFromBackup():
 		best = new(p.pointerTo(p.lastRecordOf(current)))
-		best.Writer, best.Records, best.Ended = types.UID(p.root().Lineage.Holder), nil, current.Suspended
+		best.Writer, best.Home, best.Records, best.Ended = types.UID(p.root().Lineage.Holder), p.root().Lineage.Home, nil, current.Suspended
 	}
 	if stored != nil && p.outranks(stored, best) {
 		best = stored
-		for i, job := range best.Newer {
-			best.Newer[i].Fleeting = job.Fleeting && !slices.Contains(p.observed.IdleNamesakes, job.Writer)
-		}
+		p.amendByRecords(best.Newer)
 		best.Ended = best.Ended || (left != nil && ranBeside(best, left))
 	}
 	if best == nil {
@@ -109,6 +107,19 @@ func (p *pass) inheritanceKnown() bool {
 		next.Rewind, p.moved = nil, true
 	}
 	return true
+}
+
+// amendByRecords adds what the deletions in this Kubernetes cluster have learnt of jobs since they were announced.
+// The savepoint directory of one that was never stopped may be a typo, and a look there would fail.
+func (p *pass) amendByRecords(jobs []workload.Successor) {
+	for i, job := range jobs {
+		switch left := p.observed.LeftRecord; {
+		case slices.Contains(p.observed.IdleNamesakes, job.Writer):
+			jobs[i].Fleeting, jobs[i].SavepointDirectory = false, ""
+		case left != nil && left.CheckpointDirectory == job.CheckpointDirectory && left.Unconfirmed:
+			jobs[i].SavepointDirectory = left.SavepointDirectory
+		}
+	}
 }
 
 // ranBeside reports whether a pointer's jobs ran in the Kubernetes cluster of a deleted application's record, where their end can be seen.
@@ -161,66 +172,8 @@ func (p *pass) outranks(stored, best *Pointer) bool {
 	case stored.Lineage != best.Lineage:
 		return !best.Ended
 	}
-	// A deletion in this Kubernetes cluster has recorded all that its pointer says, and may have failed to write a last one.
+	// A deletion in this Kubernetes cluster has recorded all that its pointer says, or a job that could not be announced.
 	left := p.observed.LeftRecord
-	closedHere := best.Writer == "" && left != nil && left.Closed && left.Owner == stored.Writer
-	return stored.Serial > best.Serial || (stored.Serial == best.Serial && !closedHere)
-}
-
-func readKey(run *v1beta1.Run) string { return "read the pointer for " + run.JobID }
-
-// storedPointer returns the pointer in the next run's storage, or nil, and reports whether that is known.
-func (p *pass) storedPointer(first bool) (*Pointer, bool) {
-	next := p.status.Next
-	home := p.homeOf(next)
-	if home == "" {
-		return nil, true
-	}
-	pointer, known := p.pointerIn(home, readKey(next), first)
-	if former := p.formerHome(first); known && pointer == nil && former != "" && former != home && next.Rewind == nil {
-		return p.pointerIn(former, readKey(next)+" in "+former, first)
-	}
-	return pointer, known
-}
-
-// formerHome is where a status or a record that may be out of date had its pointer, or nothing. The spec may name other storage by now.
-func (p *pass) formerHome(first bool) string {
-	switch left := p.observed.LeftRecord; {
-	case first && left != nil && !left.Closed:
-		return left.Home
-	case p.restoredFromBackup():
-		return p.root().Lineage.Home
-	}
-	return ""
-}
-
-func (p *pass) pointerIn(home, key string, first bool) (*Pointer, bool) {
-	next, request := p.status.Next, flink.ReadPointer{Home: home}
-	outcome, answered := p.ask(next.Cluster, key, request)
-	if !answered {
-		return nil, p.wait(v1beta1.ReasonLookingForState, "Looking in %s for newer state", home)
-	}
-	pointer, damage := workload.ReadPointer(outcome.Result.Pointer)
-	switch err := cmp.Or(outcome.Err, damage); {
-	case err == nil:
-		if inherited := p.inherited(); inherited != nil && !inherited.Ended && !next.Announced {
-			// Its job may yet be stopped.
-			p.call(next.Cluster, key, request)
-		}
-		return pointer, true
-	case first && !p.spec.Resumes(), !first && p.givesStateUp(), damage != nil && (!first || next.Rewind != nil):
-		return nil, true
-	case !first && !isDenied(err):
-		// A JobManager that cannot run the probe has written no pointer either.
-		return nil, true
-	case first:
-		p.call(next.Cluster, key, request)
-		return nil, p.stall(v1beta1.ReasonStateUnreadable, "Cluster %s cannot tell whether an earlier application of this name has left state, since it cannot read %s/pointer: %s. "+
-			"Correct the directory, the file or the access, or %s", next.Cluster, home, err, anewRemedy)
-	default:
-		p.call(next.Cluster, key, request)
-		p.trouble(v1beta1.ReasonStateUnreadable, "Cluster %s cannot read %s/pointer: %s. Restore its access", next.Cluster, home, err)
-		p.waiting.stalled = outcome.Attempts >= markAttempts
-		return nil, false
-	}
+	knownHere := best.Writer == "" && left != nil && left.Owner == stored.Writer && (left.Closed || !stored.Names(left.CheckpointDirectory))
+	return stored.Serial > best.Serial || (stored.Serial == best.Serial && !knownHere)
 }

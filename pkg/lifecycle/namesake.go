@@ -131,7 +131,7 @@ func (p *pass) searchLeft(left *Pointer, key string) (found *flink.Checkpoint, o
 		case outcome.Err != nil:
 			p.call(cluster, call.Key, look)
 			return nil, false, p.stall(v1beta1.ReasonStateUnreadable,
-				"Cluster %s cannot read the state of the earlier application of this name: %s. Restore its access, or name other state in spec.restoreFrom", cluster, outcome.Err)
+				"Cluster %s cannot read the state of the earlier application of this name: %s. %s", cluster, outcome.Err, p.unreadableRemedy())
 		case outcome.Result.Newest != nil:
 			return outcome.Result.Newest, overtaken || (i == len(looks)-1 && left.Unconfirmed && !left.Fallback), true
 		}
@@ -145,6 +145,13 @@ func (p *pass) searchLeft(left *Pointer, key string) (found *flink.Checkpoint, o
 		}
 	}
 	return nil, overtaken, true
+}
+
+func (p *pass) unreadableRemedy() string {
+	if p.predecessor() != nil {
+		return "Restore its access, or name other state in spec.restoreFrom"
+	}
+	return "Restore its access, name other state in spec.restoreFrom, or " + anewRemedy
 }
 
 // stallForUse is for state whose job may still run. What was found may be nil.

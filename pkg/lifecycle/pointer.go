@@ -62,9 +62,11 @@ func (p *pass) announced() bool {
 	if next.Announced || !p.keepsPointer() {
 		return true
 	}
-	if read := p.cluster(next).Flink.Calls[readKey(next)]; read.Attempts > 0 && p.now.Sub(read.EndedAt) > readValidFor {
-		p.call(next.Cluster, readKey(next), flink.ReadPointer{Home: p.homeOf(next)})
-		return p.waitPatiently(v1beta1.ReasonLookingForState, "Checking that no other job has taken the state meanwhile")
+	for _, home := range append(p.formerHomes(), p.homeOf(next)) {
+		if read := p.cluster(next).Flink.Calls[readKey(next, home)]; read.Attempts > 0 && p.now.Sub(read.EndedAt) > readValidFor {
+			p.call(next.Cluster, readKey(next, home), flink.ReadPointer{Home: home})
+			return p.waitPatiently(v1beta1.ReasonLookingForState, "Checking that no other job has taken the state meanwhile")
+		}
 	}
 	pointer := p.pointerTo(p.recordOf(current))
 	switch inherited := p.inherited(); {
@@ -82,8 +84,12 @@ func (p *pass) announced() bool {
 		pointer.Newer = slices.Concat([]workload.Successor{p.successor(directory)}, pointer.Newer[:min(len(pointer.Newer), newerKept-1)])
 	}
 	if home := p.homeOf(next); home != "" {
+		if lineage := &p.root().Lineage; current == nil && lineage.Home == "" {
+			// A deletion has to know that a job may have been announced.
+			lineage.Home = home
+		}
 		key, request := p.pointCall(home, pointer)
-		outcome, answered := p.ask(next.Cluster, key, request)
+		outcome, answered := p.point(next.Cluster, key, request)
 		if !answered {
 			return p.wait(v1beta1.ReasonRunningPreflight, "Noting in %s where job %s will keep its state", home, next.JobID)
 		}
@@ -159,7 +165,7 @@ func (p *pass) pointerSettledThrough(host *v1beta1.Run) bool {
 	if home == "" || p.root().Lineage.Written == key {
 		return true
 	}
-	outcome, answered := p.ask(host.Cluster, key, request)
+	outcome, answered := p.point(host.Cluster, key, request)
 	if !answered {
 		return late
 	}
@@ -171,11 +177,40 @@ func (p *pass) pointerSettledThrough(host *v1beta1.Run) bool {
 
 // pointCall returns a key that changes with what is written, and where.
 func (p *pass) pointCall(home string, pointer Pointer) (string, flink.Point) {
+	pointer.Home = home
 	request := flink.Point{Home: home, Text: pointer.Text()}
 	for _, run := range cmp.Or(p.newer, p).allRuns() {
 		request.Clusters = append(request.Clusters, run.Cluster)
 	}
 	return "pointer " + digestOf(home+request.Text), request
+}
+
+// point writes the pointer, and then a copy wherever it was before, so that an older manifest still leads to the state.
+func (p *pass) point(cluster, key string, request flink.Point) (flink.Outcome, bool) {
+	outcome, answered := p.ask(cluster, key, request)
+	if !answered || !succeeded(outcome) {
+		return outcome, answered
+	}
+	for _, former := range p.formerHomes() {
+		if former != request.Home {
+			// The old storage may be gone, or closed to the new cluster.
+			_, done := p.ask(cluster, key+" in "+former, flink.Point{Home: former, Text: request.Text, Clusters: request.Clusters})
+			answered = answered && done
+		}
+	}
+	return outcome, answered
+}
+
+// formerHomes returns where this lineage has had its pointer. That of a job which may run elsewhere is not among them.
+func (p *pass) formerHomes() (homes []string) {
+	own, inherited := p.root().Lineage.Home, p.inherited()
+	if own != "" && (inherited == nil || !p.restoredFromBackup()) {
+		homes = append(homes, own)
+	}
+	if inherited != nil && inherited.Ended && inherited.Home != "" {
+		homes = append(homes, inherited.Home)
+	}
+	return slices.Compact(homes)
 }
 
 func (p *pass) notePointer(key string, request flink.Point, serial int64, outcome flink.Outcome) {

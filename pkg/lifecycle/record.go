@@ -35,7 +35,7 @@ func (p *pass) ownRecord() Record {
 	}
 	run := p.newestSubmitted()
 	if run == nil {
-		return Record{Idle: p.status.RunCount > 0}
+		return Record{Idle: p.root().Lineage.Home != ""}
 	}
 	record := p.sited(run, p.lastRecordOf(run))
 	// Of a job that was never confirmed and has left nothing, the pointer says more: what there was before it.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -34,6 +35,16 @@ type Pointer struct {
 	RunCount int64 `json:"runCount,omitempty"`
 	// Records holds the UIDs of ConfigMaps beside the Writer. Whoever sees one of them also sees the pods of its jobs.
 	Records []types.UID `json:"records,omitempty"`
+}
+
+// IsBehind reports whether another pointer tells of a later job that has the same state.
+func (p Pointer) IsBehind(other *Pointer) bool {
+	return p.Lineage == other.Lineage && (p.Serial < other.Serial || (p.Serial == other.Serial && p.Writer == other.Writer && p.RunCount < other.RunCount))
+}
+
+// Names reports whether the pointer tells of the job with a checkpoint directory.
+func (p Pointer) Names(checkpointDirectory string) bool {
+	return p.CheckpointDirectory == checkpointDirectory || slices.ContainsFunc(p.Newer, func(job Successor) bool { return job.CheckpointDirectory == checkpointDirectory })
 }
 
 // Successor is a job that was about to be submitted when a pointer was written.

@@ -46,15 +46,15 @@ type Record struct {
 	// Lineage and Serial place it among the records and pointers of the same state.
 	Lineage string `json:"lineage,omitempty"`
 	Serial  int64  `json:"serial,omitempty"`
+	// Home is the directory of its pointer. A pointer in any other directory has been left behind by a move.
+	Home string `json:"home,omitempty"`
 
 	// Closed says that it was written during the deletion.
 	Closed bool `json:"-"`
-	// Idle says that the application was deleted before any job of it had got anywhere.
+	// Idle says that the application was deleted with a job announced, but before any had got anywhere.
 	Idle bool `json:"-"`
 	// Site is the UID of the ConfigMap beside which its job has run. A copy from a backup has another.
 	Site types.UID `json:"-"`
-	// Home is the directory of its pointer.
-	Home string `json:"-"`
 	// JobSavepoints holds, by job id, what the jobs of a session cluster were stopped with.
 	JobSavepoints map[string]string `json:"-"`
 	// ExpiresAt is zero while the application exists.
