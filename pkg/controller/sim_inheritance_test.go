@@ -14,6 +14,7 @@ import (
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 )
 
@@ -214,4 +215,27 @@ func TestAnApplicationThatAnnouncedNoJobLeavesNoRecord(t *testing.T) {
 	s.deleteAndWait(t)
 	s.run(2 * time.Minute)
 	assert.Empty(t, kubesim.List[*corev1.ConfigMap](&s.server.Store))
+}
+
+func TestAnOldSavepointIsNotTheLastStateOfAnAdoptedJobThatIsCancelledByHand(t *testing.T) {
+	for _, mode := range []v1beta1.DeploymentMode{v1beta1.DeploymentModeDual, v1beta1.DeploymentModeBlueGreen} {
+		s := newSimulation(1, false)
+		t.Cleanup(s.close)
+		manifest := withoutCheckpoints()
+		manifest.options.DeploymentMode = mode
+		lyft := s.deployByLyft(manifest, 0)
+		jobManager, job := lyft.jobManager(lyft.old), lyft.old.job
+		require.NoError(t, jobManager.Savepoint(t.Context(), flink.Savepoint{JobID: job.ID, TriggerID: lyft.newID()}))
+		s.life().legacy.applied = 1
+		s.startOperator()
+		s.run(time.Hour)
+		s.truthOf(job).cancelledByHand = true
+		require.NoError(t, jobManager.Cancel(t.Context(), job.ID))
+		s.run(time.Second)
+		s.deleteAndWait(t)
+		s.apply(manifest)
+		s.run(5 * time.Minute)
+		assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason, mode)
+		assert.Empty(t, s.failure, mode)
+	}
 }

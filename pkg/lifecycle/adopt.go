@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -19,6 +20,9 @@ var (
 	submittingPhases = []v1beta1.Phase{v1beta1.PhaseSubmittingJob, v1beta1.PhaseRollingBackJob, v1beta1.PhaseDeleting}
 	stoppingPhases   = append([]v1beta1.Phase{v1beta1.PhaseSavepointing, v1beta1.PhaseCancelling, v1beta1.PhaseRecovering}, submittingPhases...)
 )
+
+// longestCancel is above the three minutes after which Flink kills a TaskManager whose task does not end.
+const longestCancel = 5 * time.Minute
 
 // adopt turns a status of Lyft's operator into ours, and reports whether it has. That status only says where to look: Flink says what runs.
 func (p *pass) adopt() bool {
@@ -195,9 +199,21 @@ func (p *pass) learnOfAdopted(run *v1beta1.Run, view flink.View) {
 		run.RestorePoint.Path = restored.Path
 	}
 	run.Adopted.OriginUnknown = false
-	if view.Job.State == flink.Canceled && p.endedBySavepoint(run) && savepoint != nil && !strings.Contains(savepoint.Path, p.stopDirectoryName(run)+"/") {
+	if view.Job.State == flink.Canceled && p.endedBySavepoint(run) && savepoint != nil && p.mayHaveEnded(run, view.Job, savepoint) {
 		run.Adopted.Savepoint = savepoint.Path
 	}
+}
+
+// mayHaveEnded is false of this operator's own savepoints, and of those after which a job went on until someone cancelled it.
+func (p *pass) mayHaveEnded(run *v1beta1.Run, job *flink.Job, savepoint *flink.Checkpoint) bool {
+	switch {
+	case strings.Contains(savepoint.Path, p.stopDirectoryName(run)+"/"):
+		return false
+	case run.Colour != "":
+		return !savepoint.At.Add(clockSkew).Before(p.app.DeletionTimestamp.Time)
+	}
+	// Where there are checkpoints, the newest snapshot wins anyway.
+	return checkpointingOf(run) != v1beta1.CheckpointingOff || job.ChangedAt.Sub(savepoint.At) <= longestCancel
 }
 
 // endedBySavepoint reports whether Lyft's operator may have ended a job by a savepoint and a cancel. With BlueGreen it does so in a deletion only.
