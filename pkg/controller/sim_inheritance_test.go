@@ -239,3 +239,22 @@ func TestAnOldSavepointIsNotTheLastStateOfAnAdoptedJobThatIsCancelledByHand(t *t
 		assert.Empty(t, s.failure, mode)
 	}
 }
+
+func TestAJobThatLyftHasJustSubmittedIsFoundAfterAnEdit(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	lyft := s.deployByLyft(simManifest{simDesign: plainDesign}, 0)
+	lyft.begin("")
+	lyft.savepoint()
+	lyft.submit()
+	s.run(time.Minute)
+	for !s.clusters[len(s.clusters)-1].hurt {
+		hit(true, sigkill)(s)
+	}
+	s.annotate()
+	s.life().legacy.applied = len(s.life().applied)
+	s.startOperator()
+	s.run(10 * time.Minute)
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, "/checkpoints/"+lyft.fresh.job.ID)
+	assert.Empty(t, s.failure)
+}

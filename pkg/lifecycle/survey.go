@@ -44,8 +44,7 @@ func (p *pass) surveyOthers(old *finding) (successor *finding, known bool) {
 		}
 		found, surveyed := p.survey(id, false)
 		// A JobManager that has restarted no longer lists the job that it was given.
-		named := surveyed && found.jobID != "" && (old == nil || found.jobID != old.jobID) &&
-			(id == lyft.UpdatingHash || (lyft.Phase == v1beta1.PhaseSubmittingJob && p.hashesTo(id, p.observed.Clusters[id].Colour) != nil))
+		named := surveyed && found.jobID != "" && (old == nil || found.jobID != old.jobID) && p.wasSubmittedTo(id)
 		switch {
 		case !surveyed:
 			known = false
@@ -57,6 +56,12 @@ func (p *pass) surveyOthers(old *finding) (successor *finding, known bool) {
 		}
 	}
 	return successor, known
+}
+
+// wasSubmittedTo reports whether a cluster is the one for Lyft's newest job. Any edit changes the hash, but the Service is turned before the submission.
+func (p *pass) wasSubmittedTo(id string) bool {
+	lyft, colour := &p.app.Status, p.observed.Clusters[id].Colour
+	return id == lyft.UpdatingHash || (lyft.Phase == v1beta1.PhaseSubmittingJob && (p.observed.Routes[colour] == id || p.hashesTo(id, colour) != nil))
 }
 
 // survey asks a cluster for its job, and reports whether the answer is known.
