@@ -83,6 +83,9 @@ func (s *simulation) replaceCluster(manifest simManifest, backup *simBackup, wit
 		node.Remove()
 	}
 	life.unattended = true
+	for _, earlier := range s.lives[:len(s.lives)-1] {
+		earlier.lostRecord = true
+	}
 	if job := life.holder; job != nil {
 		job.untoldAtDisaster = !job.heldInStorage
 	}
@@ -128,7 +131,7 @@ func (s *simulation) vouch() {
 // recordIsLost reports whether a fault has taken the record of an earlier application, or kept it from being written.
 func (s *simulation) recordIsLost(life *simLife) bool {
 	record := s.recordOf(life)
-	return (life.unattended || s.felt(serverDown, life.deployingSince) > 0) && (record == nil || record.Source == "")
+	return (life.unattended || life.lostRecord || s.felt(serverDown, life.deployingSince) > 0) && (record == nil || record.Source == "")
 }
 
 // untraceable is for a first job. It reports whether the state before it has lost its record, and has no pointer in the storage that this job names.

@@ -258,3 +258,23 @@ func TestAJobThatLyftHasJustSubmittedIsFoundAfterAnEdit(t *testing.T) {
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, "/checkpoints/"+lyft.fresh.job.ID)
 	assert.Empty(t, s.failure)
 }
+
+func TestThePointerLearnsOfAnAdoptedJobsOwnDirectoryDuringAHandover(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Code, manifest.Interval = ownDirectory, time.Minute
+	job := s.deployByLyft(manifest, 0).old.job
+	s.life().legacy.applied = 1
+	s.startOperator()
+	s.run(5 * time.Second)
+	require.Nil(t, job.Committed())
+	s.update(func(manifest *simManifest) { manifest.Defect = missingImage })
+	require.True(t, s.runUntil(time.Minute, func() bool { return job.Committed() != nil }))
+	s.run(20 * time.Second)
+	require.NotNil(t, s.app().Status.Handover)
+	s.replaceCluster(manifest, nil, false, false)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Equal(t, job.Committed().Path, s.app().Status.Current.RestorePoint.Path)
+	assert.Empty(t, s.failure)
+}

@@ -58,6 +58,8 @@ type simLife struct {
 	unattended bool
 	// lostNamespace says that its namespace was deleted.
 	lostNamespace bool
+	// lostRecord says that the Kubernetes cluster was lost after its deletion.
+	lostRecord bool
 	// deployingSince is when the operator set out for the revision that it last tried.
 	deployingSince time.Time
 }

@@ -130,10 +130,10 @@ func (p *pass) tendStorage() {
 	}
 }
 
-// pointerIsBehind reports whether storage has yet to hear of the current job. Once it has, another application may have taken the pointer over.
+// pointerIsBehind reports whether storage has yet to hear where the current job keeps its state. Once it has, another application may have taken the pointer over.
 func (p *pass) pointerIsBehind() bool {
 	lineage := p.root().Lineage
-	return lineage.Home == "" || lineage.WrittenSerial < lineage.Serial
+	return lineage.Written == "" || lineage.WrittenSerial < lineage.Serial
 }
 
 // pointerSettled reports whether the pointer is up to date, or not worth waiting for.
