@@ -278,3 +278,19 @@ func TestThePointerLearnsOfAnAdoptedJobsOwnDirectoryDuringAHandover(t *testing.T
 	assert.Equal(t, job.Committed().Path, s.app().Status.Current.RestorePoint.Path)
 	assert.Empty(t, s.failure)
 }
+
+func TestARescaleInPlaceAnnouncesWhatTheJobsCodeSets(t *testing.T) {
+	ownsDirectory := simManifest{simDesign: plainDesign}
+	ownsDirectory.Code = ownDirectory
+	for want, manifest := range map[v1beta1.Reason]simManifest{v1beta1.ReasonNoRestorePoint: withoutCheckpoints(), v1beta1.ReasonJobRunning: ownsDirectory} {
+		manifest.options.ScaleMode = v1beta1.ScaleModeInPlace
+		s := deployed(t, manifest)
+		s.run(10 * time.Second)
+		s.edit(func(manifest *simManifest) { manifest.Parallelism++ })
+		require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 2 }))
+		s.crash(2 * time.Minute)
+		s.run(time.Minute)
+		s.replaceCluster(s.life().manifest(), nil, false, false)
+		assert.Equal(t, want, s.reasonAfterVouching())
+	}
+}

@@ -55,7 +55,10 @@ func (p *pass) planned() bool {
 		p.call(next.Cluster, key, flink.Check{Program: p.programToCheck(next)})
 		return p.wait(v1beta1.ReasonRunningPreflight, "Checking on cluster %s where job %s keeps its checkpoints", next.Cluster, next.JobID)
 	}
+	assumed := p.successor(p.checkpointDirectoryOf(next))
 	next.Plan, next.Changelog = &outcome.Result.Verdict.Plan, next.Changelog || outcome.Result.Verdict.Changelog
+	// A rescale in place announces its job before it can ask.
+	next.Announced = next.Announced && assumed == p.successor(p.checkpointDirectoryOf(next))
 	return true
 }
 
