@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 )
 
 // Few seeds have these things happen where the operator cannot see them.
@@ -62,4 +63,21 @@ func TestSimulationOfACancelBehindACut(t *testing.T) {
 	require.Empty(t, s.failure, "SIM_SEED=1 breaks %s", s.failure)
 	assert.True(t, s.atRest())
 	assert.Equal(t, 2, s.submitted)
+}
+
+func TestSimulationOfAJobThatOutlivesTheDecisionToCancelIt(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	s.apply(withoutCheckpoints())
+	require.True(t, s.runUntil(time.Minute, func() bool { return len(s.flink.Writers()) > 0 }))
+	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.Unreachable = true }}}
+	s.applyAilments()
+	s.update(func(*simManifest) {})
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Abandoned != nil }))
+	s.crash(10 * time.Minute)
+	s.faults.ailments = nil
+	s.applyAilments()
+	s.run(15 * time.Minute)
+	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
+	assert.Empty(t, s.failure)
 }

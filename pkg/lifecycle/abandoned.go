@@ -60,9 +60,6 @@ func (p *pass) searchAbandoned(run *v1beta1.Run) bool {
 	if run.FinalState != nil || run.LastCheckpoint != nil {
 		return true
 	}
-	if p.hostMayRemember(run) {
-		run.Fence.NoCheckpoint = p.jobView(run).Checkpoints != nil && p.statisticsFinal(run)
-	}
 	if p.onlyHostKnows(run) {
 		return p.waitPatiently(v1beta1.ReasonLookingForState,
 			"Asking the JobManager of cluster %s whether job %s completed a checkpoint. If it hangs, delete its Deployment", run.Cluster, run.JobID)

@@ -125,5 +125,9 @@ func (p *pass) noteUnwatched(run *v1beta1.Run) {
 		run.Unwatched = false
 	case run.Fence == nil && p.policy.Started.Sub(run.Submission.At.Time) > unwatchedAfter:
 		run.Unwatched = true
+	// The operator may have died between its decision to end the job and the request.
+	case run.Fence != nil && !run.IsFenced() && p.policy.Started.Sub(run.Fence.Since.Time) > unwatchedAfter:
+		ranOn := job != nil && job.Tasks > 0 && (job.AllTasksRun() || job.ChangedAt.Sub(run.Fence.Since.Time) > unwatchedAfter)
+		run.Unwatched = run.Unwatched || ranOn || (run.Seen && !run.Fence.RemovingCluster && !p.sameJobManager(run))
 	}
 }

@@ -84,6 +84,9 @@ func (p *pass) learn(run *v1beta1.Run) {
 	}
 	latest := latestOf(run, view.Checkpoints)
 	if latest == nil {
+		if run.Fence != nil && run.LastCheckpoint == nil && p.hostMayRemember(run) {
+			run.Fence.NoCheckpoint = view.Checkpoints != nil && p.statisticsFinal(run)
+		}
 		return
 	}
 	if run.LastCheckpoint == nil || latest.ID > run.LastCheckpoint.CheckpointID {
