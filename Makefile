@@ -9,7 +9,7 @@ PLATFORMS ?= linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,win
 DIST ?= dist/$(VERSION)
 RELEASE = go run ./boilerplate/release --version='$(VERSION)' --platforms='$(PLATFORMS)'
 
-.PHONY: help build dist deploy generate verify lint unit test test-all soak chaos bench demo demo-down
+.PHONY: help build dist deploy generate verify lint unit test test-all test-oldest soak chaos bench demo demo-down
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -48,6 +48,9 @@ test-all: verify unit ## Also the slow tests
 	go test -count=1 -v -tags slow -timeout 30m ./boilerplate/release
 	$(INTEGRATION) -tags integration,slow -timeout 5h ./integ/...
 	INTEG_CLUSTER=kind INTEG_DOCKERFILE=1 $(INTEGRATION) -tags integration -timeout 40m ./integ -run '^Test(UpgradeAndDelete|RecoveryTakesTheNewestCheckpoint|RollbackOfAJobThatKeepsFailing)$$'
+
+test-oldest: ## Run the main paths on the oldest Kubernetes that is supported, on the local cluster
+	INTEG_CLUSTER=local INTEG_KUBERNETES=1.30.3 $(INTEGRATION) -tags integration -timeout 60m ./integ
 
 soak: ## Simulate 100,000 seeds
 	SIM_SEEDS=100000 go test -count=1 -v ./pkg/controller -run TestSimulation -timeout 0

@@ -5203,6 +5203,11 @@ spec:
                     description: What an earlier application has left, in the pointer's
                       format, until a job of this one is confirmed.
                     type: string
+                  overtakenBy:
+                    description: The id of a job that may have got further than the
+                      known state, and was given up for a rewind that has not been
+                      confirmed.
+                    type: string
                   serial:
                     description: Rises with each job that is confirmed, also across
                       applications. A status from a backup has a lower one than the

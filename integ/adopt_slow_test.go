@@ -107,3 +107,22 @@ func TestTwoOperatorsAreReported(t *testing.T) {
 	awaitAdoption(t, app, v1beta1.PhaseRunning)
 	assertUndisturbed(t, before, app)
 }
+
+// Before 1.15, Flink takes no trigger id and no savepoint format.
+func TestAdoptionOfAJobOnAnOldFlink(t *testing.T) {
+	app := env.NewApp(t, harness.Flink114)
+	app.DeployAsLyft("dual", nil)
+	before := footprintOf(app)
+	app.SwapOperator()
+	adopted := awaitAdoption(t, app, v1beta1.PhaseRunning)
+	assertUndisturbed(t, before, app)
+
+	app.Patch(harness.Patch{"restartNonce": "1"})
+	assert.Equal(t, v1beta1.ReasonFlinkTooOld, app.AwaitPhase(v1beta1.PhaseDeployFailed).Status.Failure.Reason)
+	assert.Len(t, app.Ledger().Starts(), 1)
+
+	app.Patch(harness.Patch{"image": env.LedgerImage(t, harness.Flink1)})
+	assert.Equal(t, v1beta1.SourceSavepoint, app.AwaitNewJob(adopted).Status.Current.RestorePoint.Source)
+	app.AwaitRecords(20)
+	app.AssertStateKept(0)
+}

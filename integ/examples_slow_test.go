@@ -3,13 +3,19 @@
 package integ
 
 import (
+	"archive/zip"
+	"bytes"
+	"encoding/base64"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
@@ -123,8 +129,7 @@ func tryPython(t *testing.T, app *harness.App) {
 	module := harness.Patch{"script": nil, "module": "launcher", "files": []string{"/opt/job/counter.py", app.Dir + "/launcher.py"}}
 	refuses(t, app, harness.Patch{"python": module}, v1beta1.ReasonProgramFailed, "No module named 'suffix'")
 
-	// With nothing in it, pip needs no network.
-	app.Shell(`touch "$1/suffix.py" "$1/requirements.txt"`, app.Dir)
+	app.Shell(`touch "$1/suffix.py" && printf '%s\n' "--index-url $2" marker==1.0 >"$1/requirements.txt"`, app.Dir, indexWithMarker(t, app))
 	module["files"], module["requirements"] = append(module["files"].([]string), app.Dir+"/suffix.py"), app.Dir+"/requirements.txt"
 	app.Patch(harness.Patch{"python": module})
 	assert.Equal(t, v1beta1.SourceSavepoint, app.AwaitNewJob(first).Status.Current.RestorePoint.Source)
@@ -133,6 +138,24 @@ func tryPython(t *testing.T, app *harness.App) {
 	assert.NoError(t, entries.CheckStateKept(0))
 	assert.NoError(t, entries.CheckOneWriter())
 	t.Logf("downtime: %s", entries.Downtime())
+	newest := slices.MaxFunc(app.Pods(harness.TaskManager), func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
+	assert.Contains(t, app.Exec(newest.Name, "bash", "-c", "shopt -s globstar; echo /tmp/**/site-packages/marker*"), "/marker.py")
+}
+
+// indexWithMarker returns the URL of a package index in the data folder, since pods have no route out.
+func indexWithMarker(t *testing.T, app *harness.App) string {
+	var wheel bytes.Buffer
+	archive := zip.NewWriter(&wheel)
+	require.NoError(t, archive.AddFS(fstest.MapFS{
+		"marker.py":                     {},
+		"marker-1.0.dist-info/RECORD":   {},
+		"marker-1.0.dist-info/METADATA": {Data: []byte("Metadata-Version: 2.1\nName: marker\nVersion: 1.0\n")},
+		"marker-1.0.dist-info/WHEEL":    {Data: []byte("Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")},
+	}))
+	require.NoError(t, archive.Close())
+	app.Shell(`mkdir -p "$1" && cd "$1" && echo "$3" | base64 -d >"$2" && echo "<a href='$2'>$2</a>" >index.html`,
+		app.Dir+"/index/marker", "marker-1.0-py3-none-any.whl", base64.StdEncoding.EncodeToString(wheel.Bytes()))
+	return "file://" + app.Dir + "/index"
 }
 
 func TestJarFromAServerAndAnObjectStore(t *testing.T) {

@@ -1,14 +1,16 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 
 	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/integ/internal/host"
 )
 
-const kubernetesVersion = "1.34.3"
+var kubernetesVersion = cmp.Or(os.Getenv("INTEG_KUBERNETES"), "1.34.3")
 
 // packagedTools are for the clusters in a sandbox, which need root, Debian and micromamba anyway. They save minutes of compiling.
 type packagedTools struct{}

@@ -66,15 +66,16 @@ func runContract(t *testing.T, start func(*testing.T, storage) cluster, storages
 		noDirectory: noDirectoryCases,
 	}
 	for _, storage := range storages {
-		t.Run(string(storage), func(t *testing.T) {
-			cluster := start(t, storage)
-			for _, testCase := range cases[storage] {
-				t.Run(testCase.name, func(t *testing.T) {
-					s := session{cluster, t}
-					defer s.cancelAll()
-					testCase.run(s)
-				})
-			}
+		t.Run(string(storage), func(t *testing.T) { runCases(t, start(t, storage), cases[storage]) })
+	}
+}
+
+func runCases(t *testing.T, cluster cluster, cases []testCase) {
+	for _, testCase := range cases {
+		t.Run(testCase.name, func(t *testing.T) {
+			s := session{cluster, t}
+			defer s.cancelAll()
+			testCase.run(s)
 		})
 	}
 }

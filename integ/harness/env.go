@@ -32,6 +32,7 @@ import (
 
 // The Flink versions that tests run on. Most use Flink1 or Flink2.
 const (
+	Flink114    = "1.14.6"
 	FlinkTooOld = "1.17.2"
 	Flink118    = "1.18.1"
 	Flink119    = "1.19.3"

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/flinkoperator/flinkoperator/integ/image"
 	"github.com/flinkoperator/flinkoperator/pkg/adopt"
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/workload"
@@ -76,21 +77,21 @@ func (a *App) replay(file string) {
 	a.Kubectl("patch", "flinkapplication", AppName, "--subresource=status", "--type=merge", "--patch", patch)
 }
 
-// readRecording moves a recording into this namespace, and so gives its newest cluster another hash.
+// readRecording moves a recording into this namespace and onto this Flink, and so gives its newest cluster another hash.
 func (a *App) readRecording(file string) (recorded recording) {
 	a.t.Helper()
 	data, err := os.ReadFile(file)
 	require.NoError(a.t, err)
-	in := func(namespace string) (text, hash string) {
-		text = strings.ReplaceAll(string(data), recordedNamespace, namespace)
+	in := func(namespace, flinkVersion string) (text, hash string) {
+		text = strings.NewReplacer(recordedNamespace, namespace, image.LedgerName(Flink1), image.LedgerName(flinkVersion)).Replace(string(data))
 		var typed struct{ Application v1beta1.FlinkApplication }
 		require.NoError(a.t, yaml.Unmarshal([]byte(text), &typed))
 		app := &typed.Application
 		return text, adopt.Hash(app, &app.Spec, app.Status.UpdatingVersion, workload.Options{})
 	}
 	require.NoError(a.t, yaml.Unmarshal(data, &recorded))
-	_, oldHash := in(recorded.Namespace)
-	text, newHash := in(a.Namespace)
+	_, oldHash := in(recorded.Namespace, Flink1)
+	text, newHash := in(a.Namespace, a.flinkVersion)
 	require.Contains(a.t, text, AppName+"-"+oldHash, "our idea of the hash is not Lyft's")
 
 	// A hash may look like a number, so it is replaced where every text has quotes.

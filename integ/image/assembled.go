@@ -23,12 +23,18 @@ var (
 	entrypointScript string
 )
 
-// Any wheel holds the launch scripts, and every Flink version has this one.
-var anyWheel = []string{"--only-binary=:all:", "--python-version=3.10", "--platform=manylinux2014_x86_64"}
+// anyWheel picks one that a version of Flink has. Each holds the launch scripts.
+func anyWheel(flinkVersion string) []string {
+	python := "3.10"
+	if predatesJava17(flinkVersion) {
+		python = "3.8"
+	}
+	return []string{"--only-binary=:all:", "--python-version=" + python, "--platform=manylinux2014_x86_64"}
+}
 
 // An older Flink's own configuration does not open what it needs of Java 17.
 const openedJava = "JDK_JAVA_OPTIONS=--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED " +
-	"--add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED"
+	"--add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-exports=java.base/sun.net.util=ALL-UNNAMED"
 
 // assembledBase has one layer for the system, which all versions share on a node, one for Flink, and one for the entry point.
 func assembledBase(ctx context.Context, flinkVersion string) (flinkBase, error) {
@@ -43,7 +49,7 @@ func assembledBase(ctx context.Context, flinkVersion string) (flinkBase, error) 
 	}
 	home, err := cached("flink-home:"+flinkVersion, []byte(flinkHomeScript), func(path string) error {
 		jars, jarsErr := host.PyPIFile(ctx, "apache-flink-libraries", flinkVersion)
-		scripts, scriptsErr := host.PyPIFile(ctx, "apache-flink", flinkVersion, anyWheel...)
+		scripts, scriptsErr := host.PyPIFile(ctx, "apache-flink", flinkVersion, anyWheel(flinkVersion)...)
 		if err := errors.Join(jarsErr, scriptsErr); err != nil {
 			return err
 		}

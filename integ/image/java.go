@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -26,6 +27,8 @@ func javaSources(dirs ...string) (paths []string, text string, err error) {
 		if err != nil {
 			return nil, "", err
 		}
+		// A later folder's file replaces one of the same name.
+		paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(found, filepath.Join(dir, filepath.Base(path))) })
 		paths = append(paths, found...)
 	}
 	var all []byte

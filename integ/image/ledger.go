@@ -29,8 +29,9 @@ func Ledger(ctx context.Context, source FlinkSource, flinkVersion string) (Archi
 	if err != nil {
 		return Archive{}, err
 	}
-	major, _, _ := strings.Cut(flinkVersion, ".")
-	job, jobText, err := javaSources(filepath.Join(root, "integ", "job"), filepath.Join(root, "integ", "job", "flink"+major))
+	jobs, numbers := filepath.Join(root, "integ", "job"), strings.Split(flinkVersion, ".")
+	major, minor := numbers[0], numbers[1]
+	job, jobText, err := javaSources(jobs, filepath.Join(jobs, "flink"+major), filepath.Join(jobs, "flink"+major+minor))
 	if err != nil {
 		return Archive{}, err
 	}

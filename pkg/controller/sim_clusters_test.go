@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
@@ -69,6 +70,12 @@ func (s *simulation) startProcess(node *kubesim.Node) kubesim.Process {
 	id := pod.Annotations[workload.LabelCluster]
 	name := workload.ClusterName(simKey.Name, id)
 	if s.cluster(name) == nil {
+		// A TaskManager may boot first, and is not told of the archive.
+		for _, deployment := range kubesim.List[*appsv1.Deployment](&s.server.Store) {
+			if template := &deployment.Spec.Template; template.Annotations[workload.LabelCluster] == id && template.Labels[workload.LabelRole] == string(workload.JobManager) {
+				settings = flinktest.SettingsOf(&template.Spec)
+			}
+		}
 		interval, _ := time.ParseDuration(settings[intervalKey])
 		s.clusters = append(s.clusters, &simCluster{id: id, life: s.ownerOfPod(pod), colour: pod.Labels[workload.LabelColour], Cluster: s.flink.NewCluster(flinktest.Config{
 			Name: name, Settings: settings, CheckpointDirectory: settings[checkpointsKey], SavepointDirectory: settings[savepointsKey], CheckpointInterval: interval,

@@ -294,3 +294,20 @@ func TestARescaleInPlaceAnnouncesWhatTheJobsCodeSets(t *testing.T) {
 		assert.Equal(t, want, s.reasonAfterVouching())
 	}
 }
+
+func TestARewindWhoseJobHasLeftNothingIsNotRepeatedInANewCluster(t *testing.T) {
+	finishing := simManifest{simDesign: plainDesign}
+	finishing.Records = 1000
+	for _, rewound := range []simManifest{withoutCheckpoints(), finishing} {
+		s := deployed(t, simManifest{simDesign: plainDesign})
+		s.update(func(*simManifest) {})
+		s.run(30 * time.Second)
+		rewound.options.RestoreFrom = &v1beta1.RestoreFrom{Nonce: "1", Path: s.app().Status.Current.RestorePoint.Path}
+		s.apply(rewound)
+		require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 3 }))
+		s.crash(10 * time.Minute)
+		s.run(9 * time.Minute)
+		s.replaceCluster(rewound, nil, false, false)
+		assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
+	}
+}

@@ -58,7 +58,8 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 	case job.Restored == nil && options.SavepointDisabled && line.origin != nil:
 	case job.Restored == nil && options.FallbackWithoutState && (s.lacksState(line, &options) || truth.followsUntold):
 	// It also forgets a job whose state is gone, and of whose confirmation storage does not tell.
-	case options.FallbackWithoutState && newest != nil && !s.exists(newest) && s.truthOf(newest.Job).forgottenFor(job.Restored):
+	case options.FallbackWithoutState && newest != nil && !s.exists(newest) && s.truthOf(newest.Job).forgottenFor(job.Restored),
+		options.FallbackWithoutState && s.countIsLost(line) && line.counting.forgottenFor(job.Restored):
 		line.newest = []*flinktest.Snapshot{job.Restored}
 	case newest != nil && (s.vanishedUnseen(newest, givenUp) || s.unnamedByLyft(newest.Job)) && slices.Contains(s.truthOf(newest.Job).predecessors, job.Restored):
 		line.newest = []*flinktest.Snapshot{job.Restored}

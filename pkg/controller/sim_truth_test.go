@@ -90,6 +90,8 @@ type simJob struct {
 	untoldAtDisaster bool
 	// held says that status has named it as current.
 	held bool
+	// mayHaveGoneOn says that it was given up, and nothing could tell how far it had got.
+	mayHaveGoneOn bool
 	// followsUntold says that nothing could tell the state of the job before it.
 	followsUntold bool
 	// predecessors holds what it could have started from.
@@ -298,6 +300,9 @@ func (s *simulation) onChange(change kubesim.Change) {
 		s.checkAdoption(app)
 	}
 	s.checkRestart(before, app)
+	if run := app.Status.Abandoned; run != nil && s.mayHaveGoneOn(run) {
+		life.job(run.JobID).mayHaveGoneOn = true
+	}
 	if change.Removed {
 		if current := app.Status.Current; current != nil {
 			life.leftUntold = s.stateUntold(current)

@@ -81,3 +81,22 @@ func TestSimulationOfAJobThatOutlivesTheDecisionToCancelIt(t *testing.T) {
 	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
 	assert.Empty(t, s.failure)
 }
+
+func TestSimulationOfAMistypedRewindAfterAJobThatRanUnseen(t *testing.T) {
+	s := deployed(t, withoutCheckpoints())
+	s.update(func(*simManifest) {})
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 2 }))
+	s.crash(10 * time.Minute)
+	s.run(9 * time.Minute)
+	for !s.clusters[1].hurt {
+		hit(true, sigkill)(s)
+	}
+	s.run(10 * time.Minute)
+	require.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
+	s.edit(func(manifest *simManifest) {
+		manifest.options.RestoreFrom = &v1beta1.RestoreFrom{Nonce: "1", Path: "s3://bucket/typo"}
+	})
+	s.run(10 * time.Minute)
+	assert.Equal(t, 2, s.submitted)
+	assert.True(t, s.atRest())
+}

@@ -30,6 +30,9 @@ func (p *pass) settleAbandoned() {
 	}
 	if status.Abandoned = nil; leftNothing {
 		p.supersede(run)
+		if status.Next != nil && status.Next.Rewind != nil && p.keepsPointer() && p.mayHaveGoneOn(run) {
+			p.root().Lineage.OvertakenBy = run.JobID
+		}
 		if mayHaveDeletedCheckpoint(run) && hasStateDirectory(run) {
 			p.warn("CheckpointsNotRetained", "Job %s is taken to have completed no checkpoint, as the spec allows: it retains none, and its JobManager can no longer tell", run.JobID)
 		}
@@ -76,8 +79,7 @@ func (p *pass) searchAbandoned(run *v1beta1.Run) bool {
 		}
 	}
 	if next := p.status.Next; known && run.FinalState == nil && p.mayHaveGoneOn(run) && (next == nil || next.Rewind == nil) {
-		return p.stall(v1beta1.ReasonNoRestorePoint, "Job %s may have got further than its restore point, but has left no checkpoint, and nothing can tell any more. It started %s. "+
-			"Name the state to go on from in spec.restoreFrom, with a new nonce, or set spec.fallbackWithoutState to go on from the state before that job", run.JobID, describe(run.RestorePoint))
+		return p.stallForUnconfirmed(run.JobID, "It started "+describe(run.RestorePoint))
 	}
 	if known || !p.waiting.trouble {
 		return known
@@ -85,6 +87,11 @@ func (p *pass) searchAbandoned(run *v1beta1.Run) bool {
 	// The directory may be the very mistake that the job failed for.
 	p.waiting.message += ", or set spec.fallbackWithoutState to forget that job, which was never confirmed, and go on from the state before it"
 	return run.Fence.NoCheckpoint || p.dropsState() || (p.spec.FallbackWithoutState && p.expired(run.Fence.Since.Time, troubleLimitWhileDown))
+}
+
+func (p *pass) stallForUnconfirmed(jobID, detail string) bool {
+	return p.stall(v1beta1.ReasonNoRestorePoint, "Job %s may have got further than its restore point, but has left no checkpoint, and nothing can tell any more. %s. "+
+		"Name the state to go on from in spec.restoreFrom, with a new nonce, or set spec.fallbackWithoutState to go on from the state before that job", jobID, detail)
 }
 
 func (p *pass) hostMayRemember(run *v1beta1.Run) bool {

@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
-	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
@@ -41,7 +40,7 @@ func (p *pass) extendLineage(run *v1beta1.Run) {
 	if p.keepsPointer() {
 		own := &p.root().Lineage
 		own.ID, own.Serial = p.lineageOf(run)
-		own.Serial, own.Holder, own.Inherited = own.Serial+1, string(p.app.UID), ""
+		own.Serial, own.Holder, own.Inherited, own.OvertakenBy = own.Serial+1, string(p.app.UID), "", ""
 	}
 }
 
@@ -124,7 +123,7 @@ func (p *pass) amendByRecords(jobs []workload.Successor) {
 
 // ranBeside reports whether a pointer's jobs ran in the Kubernetes cluster of a deleted application's record, where their end can be seen.
 func ranBeside(pointer *Pointer, record *Record) bool {
-	sameJob := record.Site == record.UID && record.CheckpointDirectory == pointer.CheckpointDirectory
+	sameJob := record.Site == record.UID && pointer.Names(record.CheckpointDirectory)
 	return slices.Contains(pointer.Records, record.UID) || (record.Owner == pointer.Writer && (record.Closed || sameJob))
 }
 
@@ -135,12 +134,12 @@ func (p *pass) learnSpent(left *Pointer) bool {
 		if job.SpentPath != path && (rewind == nil || job.Nonce != rewind.Nonce) {
 			continue
 		}
-		outcome, answered := p.ask(p.status.Next.Cluster, "look in "+job.CheckpointDirectory, flink.Look{Directories: job.Directories()})
+		outcome, answered := p.ask(p.status.Next.Cluster, "look in "+job.CheckpointDirectory, lookForSuccessor(job))
 		if !answered {
 			return p.wait(v1beta1.ReasonLookingForState, "Looking for the state of the earlier application of this name")
 		}
-		// A look that failed is made again when the state is chosen.
-		if outcome.Result.Newest == nil && outcome.Err == nil {
+		// A look that failed is made again when the state is chosen, and a job that may have run without a trace stalls that.
+		if outcome.Result.Newest == nil && outcome.Err == nil && !outcome.Result.Finished && !job.Fleeting {
 			continue
 		}
 		if job.Nonce != "" {

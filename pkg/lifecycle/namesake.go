@@ -57,8 +57,8 @@ func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
 	switch {
 	case !known:
 		return nil
-	case found == nil && slices.ContainsFunc(left.Newer, isFleeting) && left.Path == "" && !p.spec.FallbackWithoutState:
-		p.stall(v1beta1.ReasonNoRestorePoint, "A job of the earlier application of this name may have run, but kept no checkpoints, and has left no state. %s", lossRemedy)
+	case found == nil && (slices.ContainsFunc(left.Newer, isFleeting) || (overtaken && slices.ContainsFunc(left.Newer, wasGivenState))) && left.Path == "" && !p.spec.FallbackWithoutState:
+		p.stall(v1beta1.ReasonNoRestorePoint, "A job of the earlier application of this name may have run, but has finished or kept no checkpoints, and has left no state. %s", lossRemedy)
 		return nil
 	case found == nil && left.Source == "" && p.predecessor() == nil:
 		return &v1beta1.RestorePoint{Source: v1beta1.SourceFirstDeploy}
@@ -100,14 +100,18 @@ func (p *pass) stateLeftBy(left *Pointer) *v1beta1.RestorePoint {
 
 func isFleeting(job workload.Successor) bool { return job.Fleeting }
 
+func wasGivenState(job workload.Successor) bool { return job.Nonce != "" || job.SpentPath != "" }
+
+func lookForSuccessor(job workload.Successor) flink.Look {
+	return flink.Look{Directories: job.Directories(), ArchiveDirectory: job.ArchiveDirectory, JobID: path.Base(job.CheckpointDirectory)}
+}
+
 // searchLeft returns the state of the newest job that has left any, or nil, and reports whether that is known.
 // It is overtaken if a later job may have run without leaving any.
 func (p *pass) searchLeft(left *Pointer, key string) (found *flink.Checkpoint, overtaken, known bool) {
 	var looks []flink.Look
 	for _, job := range left.Newer {
-		looks = append(looks, flink.Look{
-			Directories: job.Directories(), ArchiveDirectory: job.ArchiveDirectory, JobID: path.Base(job.CheckpointDirectory),
-		})
+		looks = append(looks, lookForSuccessor(job))
 	}
 	if !left.Final {
 		looks = append(looks, flink.Look{

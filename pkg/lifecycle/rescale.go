@@ -18,7 +18,7 @@ func (p *pass) scalesInPlace() bool {
 	switch {
 	case !p.onlyParallelismDiffers(current):
 		p.warn("NotScalingInPlace", "More than spec.parallelism has changed, so the job moves to a new cluster")
-	case status.Established != nil || status.Abandoned != nil || (current.Fence != nil && !p.hostIntact(current)):
+	case status.Established != nil || status.Abandoned != nil || (current.Fence != nil && (!p.hostIntact(current) || p.listsGoneTaskManagers(current))):
 		p.warn("NotScalingInPlace", "Cluster %s cannot be kept, so the job moves to a new one", current.Cluster)
 	default:
 		return true
@@ -34,6 +34,12 @@ func (p *pass) onlyParallelismDiffers(run *v1beta1.Run) bool {
 func (p *pass) sharesCluster() bool {
 	current, next := p.status.Current, p.status.Next
 	return current != nil && next != nil && current.Cluster == next.Cluster
+}
+
+// listsGoneTaskManagers is true for a while after an earlier rescale has removed some. Flink would give them tasks.
+func (p *pass) listsGoneTaskManagers(run *v1beta1.Run) bool {
+	cluster := p.cluster(run)
+	return cluster.Flink.Overview != nil && cluster.Flink.Overview.TaskManagers > cluster.TaskManagers.Wanted
 }
 
 // slotsFor counts the slots of a cluster that answers, those that the old job is yet to free included.

@@ -32,6 +32,8 @@ func (p *pass) chooseState() bool {
 		return false
 	case current != nil && !p.fence(current), !p.inheritanceKnown():
 		return false
+	case p.root().Lineage.OvertakenBy != "" && next.Rewind == nil && p.keepsPointer() && !p.givesStateUp():
+		return p.stallForUnconfirmed(p.root().Lineage.OvertakenBy, "The rewind that was to replace it has not worked")
 	case p.predecessor() == nil:
 		next.RestorePoint = p.firstState()
 	case next.Rewind != nil:

@@ -84,7 +84,9 @@ func (p *pass) learn(run *v1beta1.Run) {
 	}
 	latest := latestOf(run, view.Checkpoints)
 	if latest == nil {
-		if run.Fence != nil && run.LastCheckpoint == nil && p.hostMayRemember(run) {
+		// An established job that had no checkpoint may have been taking none.
+		explained := run != p.status.Current || run.Checkpointing != ""
+		if run.Fence != nil && run.LastCheckpoint == nil && explained && p.hostMayRemember(run) {
 			run.Fence.NoCheckpoint = view.Checkpoints != nil && p.statisticsFinal(run)
 		}
 		return

@@ -16,6 +16,8 @@ type Lineage struct {
 	SpentPaths []string `json:"spentPaths,omitempty"`
 	// What an earlier application has left, in the pointer's format, until a job of this one is confirmed.
 	Inherited string `json:"inherited,omitempty"`
+	// The id of a job that may have got further than the known state, and was given up for a rewind that has not been confirmed.
+	OvertakenBy string `json:"overtakenBy,omitempty"`
 	// Digest of the pointer that was last written.
 	Written string `json:"written,omitempty"`
 	// The serial of that pointer.
