@@ -124,5 +124,6 @@ func TestAdoptionOfAJobOnAnOldFlink(t *testing.T) {
 	app.Patch(harness.Patch{"image": env.LedgerImage(t, harness.Flink1)})
 	assert.Equal(t, v1beta1.SourceSavepoint, app.AwaitNewJob(adopted).Status.Current.RestorePoint.Source)
 	app.AwaitRecords(20)
-	app.AssertStateKept(0)
+	// That Flink is cancelled after its savepoint, and counts on for a moment between the two.
+	app.AssertStateKept(20)
 }
