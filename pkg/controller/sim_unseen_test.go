@@ -100,3 +100,17 @@ func TestSimulationOfAMistypedRewindAfterAJobThatRanUnseen(t *testing.T) {
 	assert.Equal(t, 2, s.submitted)
 	assert.True(t, s.atRest())
 }
+
+func TestSimulationOfAJobThatIsCancelledAndForgottenUnseen(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.update(func(manifest *simManifest) { manifest.Retention = flinktest.NoRetention })
+	require.True(t, s.runUntil(time.Minute, func() bool { next := s.app().Status.Next; return next != nil && next.Seen }))
+	job := s.life().job(s.app().Status.Next.JobID)
+	s.crash(70 * time.Minute)
+	s.run(time.Minute)
+	job.cancelledByHand = true
+	require.NoError(t, s.resolve(job.Cluster.Config().Name).Cancel(t.Context(), job.ID))
+	s.update(func(*simManifest) {})
+	s.run(80 * time.Minute)
+	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
+}

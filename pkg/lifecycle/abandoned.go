@@ -47,6 +47,9 @@ func (p *pass) settleAbandoned() {
 		// The wait for this news has not used up the time of what follows from it.
 		status.Handover.ResumedAt = new(p.stamp())
 	}
+	if next := status.Next; next != nil && next.Revision == run.Revision && next.JarSHA256 == "" {
+		next.JarSHA256 = run.JarSHA256
+	}
 	switch next := status.Next; {
 	case next == nil:
 	case next.Revision == p.hash && next.Revision != run.Revision:

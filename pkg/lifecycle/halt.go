@@ -33,7 +33,13 @@ func (p *pass) awaitsHalt(cluster string) bool {
 				!version.sparesCheckpoint(run) || !p.cluster(run).reachable() || !p.sameJobManager(run) || p.expired(run.Fence.Since.Time, haltLimit) {
 				return false
 			}
-			p.call(cluster, haltKey(run), flink.Halt{})
+			// A halt would pass for having spared the checkpoint of a job that had ended before.
+			if view := p.jobView(run); run.Seen && view.Answers() && (view.Job == nil || view.Job.State.Terminal()) {
+				return false
+			}
+			if !p.unpolled(run) {
+				p.call(cluster, haltKey(run), flink.Halt{})
+			}
 			return true
 		})
 	})
