@@ -311,3 +311,18 @@ func TestARewindWhoseJobHasLeftNothingIsNotRepeatedInANewCluster(t *testing.T) {
 		assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
 	}
 }
+
+func TestACopyInOtherStorageLeavesTheOriginalsPointerAlone(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.deleteAndWait(t)
+	record := s.recordOf(s.life())
+	copied := simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{RestoreFrom: &v1beta1.RestoreFrom{Nonce: "1", Path: record.Path}}}
+	copied.Storage = "s3://other"
+	s.apply(copied)
+	require.True(t, s.runUntil(5*time.Minute, s.runsPlainly))
+	s.run(time.Minute)
+	text, err := s.resolve(s.clusters[1].Config().Name).Pointer(t.Context(), record.Home)
+	require.NoError(t, err)
+	assert.Contains(t, text, record.Path)
+	assert.NotContains(t, text, "s3://other")
+}

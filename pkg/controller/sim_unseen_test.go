@@ -99,6 +99,11 @@ func TestSimulationOfAMistypedRewindAfterAJobThatRanUnseen(t *testing.T) {
 	s.run(10 * time.Minute)
 	assert.Equal(t, 2, s.submitted)
 	assert.True(t, s.atRest())
+
+	s.deleteAndWait(t)
+	s.apply(withoutCheckpoints())
+	s.run(10 * time.Minute)
+	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
 }
 
 func TestSimulationOfAJobThatIsCancelledAndForgottenUnseen(t *testing.T) {

@@ -117,7 +117,7 @@ func (p *pass) newestSavepoint(run *v1beta1.Run) string {
 // noteUnwatched is for a job that may have counted for long while the operator was down. One that Flink shows to have failed at once has not.
 func (p *pass) noteUnwatched(run *v1beta1.Run) {
 	view := p.jobView(run)
-	if fence := run.Fence; fence != nil && fence.RemovingCluster && p.policy.Started.After(fence.Since.Time) && p.cluster(run).deployed() {
+	if fence := run.Fence; fence != nil && fence.RemovingCluster && fence.JobState == "" && p.policy.Started.After(fence.Since.Time) && p.cluster(run).deployed() {
 		// A job that had not started when its removal was decided has had time since.
 		fence.NoCheckpoint = false
 	}

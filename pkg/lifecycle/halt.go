@@ -34,7 +34,7 @@ func (p *pass) awaitsHalt(cluster string) bool {
 				return false
 			}
 			// A halt would pass for having spared the checkpoint of a job that had ended before.
-			if view := p.jobView(run); run.Seen && view.Answers() && (view.Job == nil || view.Job.State.Terminal()) {
+			if view := p.jobView(run); run.Seen && run.LastCheckpoint == nil && view.Answers() && (view.Job == nil || view.Job.State.Terminal()) {
 				return false
 			}
 			if !p.unpolled(run) {

@@ -194,7 +194,7 @@ func (p *pass) point(cluster, key string, request flink.Point) (flink.Outcome, b
 	for _, former := range p.formerHomes() {
 		if former != request.Home {
 			// The old storage may be gone, or closed to the new cluster.
-			_, done := p.ask(cluster, key+" in "+former, flink.Point{Home: former, Text: request.Text, Clusters: request.Clusters})
+			_, done := p.tryStorage(cluster, key+" in "+former, flink.Point{Home: former, Text: request.Text, Clusters: request.Clusters})
 			answered = answered && done
 		}
 	}
@@ -203,6 +203,11 @@ func (p *pass) point(cluster, key string, request flink.Point) (flink.Outcome, b
 
 // formerHomes returns where this lineage has had its pointer. That of a job which may run elsewhere is not among them.
 func (p *pass) formerHomes() (homes []string) {
+	current, next := p.status.Current, p.status.Next
+	if (current == nil || current.Suspended) && next != nil && (next.Rewind != nil || (current == nil && !p.spec.Resumes())) {
+		// Those have not been read, and another application may have taken them over while no job ran here.
+		return nil
+	}
 	own, inherited := p.root().Lineage.Home, p.inherited()
 	if own != "" && (inherited == nil || !p.restoredFromBackup()) {
 		homes = append(homes, own)

@@ -35,19 +35,19 @@ func (p *pass) storedPointer(first bool) (*Pointer, bool) {
 // recordedHome is where a status or a record that may be out of date had its pointer, or nothing. The spec may name other storage by now.
 func (p *pass) recordedHome(first bool) string {
 	switch left := p.observed.LeftRecord; {
-	case first && left != nil && !left.Closed:
+	case first && left != nil && p.spec.Resumes():
 		return left.Home
-	case p.restoredFromBackup():
+	case p.restoredFromBackup(), p.status.Current != nil && p.status.Current.Suspended:
 		return p.root().Lineage.Home
 	}
 	return ""
 }
 
-// pointerFrom follows another application's pointer through its moves to other storage.
+// pointerFrom follows another application's pointer through its moves to other storage. A rewind needs none of that, and may be from a copy of storage that is lost.
 func (p *pass) pointerFrom(home string, first bool) (*Pointer, bool) {
 	pointer, known := p.pointerIn(home, first)
 	for range movesFollowed {
-		if pointer == nil || pointer.Writer == p.app.UID || cmp.Or(pointer.Home, home) == home {
+		if pointer == nil || pointer.Writer == p.app.UID || p.status.Next.Rewind != nil || cmp.Or(pointer.Home, home) == home {
 			break
 		}
 		home = pointer.Home

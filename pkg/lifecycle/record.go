@@ -35,7 +35,7 @@ func (p *pass) ownRecord() Record {
 	}
 	run := p.newestSubmitted()
 	if run == nil {
-		return Record{Idle: p.root().Lineage.Home != ""}
+		return Record{Idle: p.root().Lineage.Home != "" && p.root().Lineage.OvertakenBy == ""}
 	}
 	record := p.sited(run, p.lastRecordOf(run))
 	// Of a job that was never confirmed and has left nothing, the pointer says more: what there was before it.
@@ -119,6 +119,9 @@ func (p *pass) lastRecordOf(run *v1beta1.Run) Record {
 	case run.Fence != nil || p.spec.DeleteMode == v1beta1.DeleteModeNone:
 		// No stop is to come, and a look in a directory that is denied would fail.
 		record.SavepointDirectory = ""
+	}
+	if run == p.status.Current && p.root().Lineage.OvertakenBy != "" {
+		record.Fallback, record.Unconfirmed = false, true
 	}
 	return record
 }
