@@ -5,7 +5,7 @@ package integ
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/base64"
+	"fmt"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -153,8 +153,8 @@ func indexWithMarker(t *testing.T, app *harness.App) string {
 		"marker-1.0.dist-info/WHEEL":    {Data: []byte("Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")},
 	}))
 	require.NoError(t, archive.Close())
-	app.Shell(`mkdir -p "$1" && cd "$1" && echo "$3" | base64 -d >"$2" && echo "<a href='$2'>$2</a>" >index.html`,
-		app.Dir+"/index/marker", "marker-1.0-py3-none-any.whl", base64.StdEncoding.EncodeToString(wheel.Bytes()))
+	app.Shell(`mkdir -p "$1" && cd "$1" && printf %b "$3" >"$2" && echo "<a href='$2'>$2</a>" >index.html`,
+		app.Dir+"/index/marker", "marker-1.0-py3-none-any.whl", strings.ReplaceAll(fmt.Sprintf(" % x", wheel.Bytes()), " ", `\x`))
 	return "file://" + app.Dir + "/index"
 }
 
