@@ -111,11 +111,7 @@ func TestTwoOperatorsAreReported(t *testing.T) {
 // Before 1.15, Flink takes no trigger id and no savepoint format.
 func TestAdoptionOfAJobOnAnOldFlink(t *testing.T) {
 	app := env.NewApp(t, harness.Flink114)
-	app.DeployAsLyft("dual", nil)
-	before := footprintOf(app)
-	app.SwapOperator()
-	adopted := awaitAdoption(t, app, v1beta1.PhaseRunning)
-	assertUndisturbed(t, before, app)
+	adopted := adoptUndisturbed(t, app)
 
 	app.Patch(harness.Patch{"restartNonce": "1"})
 	assert.Equal(t, v1beta1.ReasonFlinkTooOld, app.AwaitPhase(v1beta1.PhaseDeployFailed).Status.Failure.Reason)

@@ -16,14 +16,21 @@ import (
 
 func TestAdoption(t *testing.T) {
 	app := env.NewApp(t, harness.Flink1)
+	adopted := adoptUndisturbed(t, app)
+
+	assertRollsBack(t, app, adopted, harness.Patch{"programArgs": app.Args("--crash", "task")})
+	assertUpdatesAndDeletes(t, app)
+}
+
+// adoptUndisturbed deploys a job as Lyft's operator does, and has ours take it over.
+func adoptUndisturbed(t *testing.T, app *harness.App) *v1beta1.FlinkApplication {
+	t.Helper()
 	app.DeployAsLyft("dual", nil)
 	before := footprintOf(app)
 	app.SwapOperator()
 	adopted := awaitAdoption(t, app, v1beta1.PhaseRunning)
 	assertUndisturbed(t, before, app)
-
-	assertRollsBack(t, app, adopted, harness.Patch{"programArgs": app.Args("--crash", "task")})
-	assertUpdatesAndDeletes(t, app)
+	return adopted
 }
 
 // footprint is what a swap of operators must not change.
