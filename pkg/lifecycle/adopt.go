@@ -167,7 +167,7 @@ func (p *pass) takeOver(current, next *v1beta1.Run, beside bool, lineage *lineag
 			run.Ended = &v1beta1.Failure{Reason: v1beta1.ReasonJobLost, Message: "Job " + run.JobID + " was not running when the application was adopted"}
 		}
 	}
-	if next != nil && beside && (current.Ended == nil || lyft.Phase == v1beta1.PhaseDualRunning) {
+	if next != nil && beside {
 		p.beginFork()
 	}
 	switch {
