@@ -105,7 +105,7 @@ func (s *simulation) checkFailure(before, app *v1beta1.FlinkApplication) {
 	case slices.Contains(defectReasons[design.Defect], reason), s.server.Terminating():
 	case s.explainsRewindFailure(reason, app):
 	case reason == v1beta1.ReasonJobFailed && life.holder == nil && app.Spec.SavepointPath != "" && s.stored(app.Spec.SavepointPath) == nil:
-	case reason == v1beta1.ReasonJarUnavailable && s.reached["jar replaced"]:
+	case reason == v1beta1.ReasonJarUnavailable && slices.ContainsFunc(runsOf(&before.Status), s.hasLostItsJar):
 	case reason == v1beta1.ReasonStateInUse && s.mayRunElsewhere():
 	case reason == v1beta1.ReasonNoRestorePoint && slices.ContainsFunc(runsOf(&before.Status), s.mayHaveGoneOn):
 	case reason == v1beta1.ReasonForceRollback && app.Spec.ForceRollback:
@@ -128,6 +128,11 @@ func (s *simulation) frozen(run *v1beta1.Run) bool {
 		process := processOn(node)
 		return process != nil && process.frozen && process.cluster.id == run.Cluster
 	})
+}
+
+// hasLostItsJar is true of a run whose jar has been replaced since it was fetched.
+func (s *simulation) hasLostItsJar(run *v1beta1.Run) bool {
+	return run.JarSHA256 != "" && run.JarSHA256 != s.flink.JarSHA256
 }
 
 func (s *simulation) misfits(design simDesign, status *v1beta1.FlinkApplicationStatus) bool {

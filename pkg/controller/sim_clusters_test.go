@@ -25,6 +25,8 @@ type simCluster struct {
 	hurt bool
 	// elsewhere says that its Kubernetes cluster is not the operator's any more.
 	elsewhere bool
+	// disasters counts the Kubernetes clusters that were lost before it began.
+	disasters int
 }
 
 // simProcess is the JobManager or TaskManager in a pod.
@@ -77,7 +79,7 @@ func (s *simulation) startProcess(node *kubesim.Node) kubesim.Process {
 			}
 		}
 		interval, _ := time.ParseDuration(settings[intervalKey])
-		s.clusters = append(s.clusters, &simCluster{id: id, life: s.ownerOfPod(pod), colour: pod.Labels[workload.LabelColour], Cluster: s.flink.NewCluster(flinktest.Config{
+		s.clusters = append(s.clusters, &simCluster{id: id, disasters: s.disasters, life: s.ownerOfPod(pod), colour: pod.Labels[workload.LabelColour], Cluster: s.flink.NewCluster(flinktest.Config{
 			Name: name, Settings: settings, CheckpointDirectory: settings[checkpointsKey], SavepointDirectory: settings[savepointsKey], CheckpointInterval: interval,
 			ArchiveDirectory: settings["jobmanager.archive.fs.dir"],
 			Retention:        flinktest.Retention(settings[retentionKey]), HighAvailability: settings["high-availability.type"]+settings["high-availability"] != "",

@@ -70,7 +70,7 @@ func (s *simulation) replaceCluster(manifest simManifest, backup *simBackup, wit
 	s.log("fault", "takes the Kubernetes cluster (its job runs on: %t)", lingers)
 	s.crash(s.between(time.Second, time.Minute))
 	s.stopRival()
-	s.disasters++
+	s.disasters, s.homeLife = s.disasters+1, nil
 	s.disturb(deploymentRemoved | jobManagerLost)
 	for _, node := range slices.Clone(s.nodes.All()) {
 		if process := processOn(node); process != nil {
@@ -112,8 +112,17 @@ func (s *simulation) replaceCluster(manifest simManifest, backup *simBackup, wit
 // Nothing leads to the state of a job that this operator has never had, or could write nothing about, or to a second BlueGreen version.
 func (s *simulation) storageTells(manifest simManifest) bool {
 	life, status := s.life(), &s.app().Status
-	elsewhere := func(applied simManifest) bool { return applied.Storage != manifest.Storage }
-	moved := slices.ContainsFunc(s.lives, func(life *simLife) bool { return slices.ContainsFunc(life.applied, elsewhere) })
+	astray := func(job *flinktest.Job) bool { return !s.leadsTo(manifest.Storage, job) }
+	jobs := s.flink.Jobs()
+	// The newest job may never be confirmed, so the one with the state counts too.
+	newest := slices.Clone(jobs[max(len(jobs)-1, 0):])
+	for _, state := range existing(slices.Clone(life.newest)...) {
+		newest = append(newest, state.Job)
+	}
+	for _, job := range existing(life.holder, life.counting) {
+		newest = append(newest, job.Job)
+	}
+	moved := slices.ContainsFunc(existing(newest...), astray)
 	justTornDown := status.Current != nil && status.Current.Colour != "" && status.Lineage.Written == ""
 	return !moved && (life.legacy == nil || status.Lineage.Written != "") && status.Lineage.Error == "" && status.Established == nil && !justTornDown
 }
@@ -147,7 +156,7 @@ func (s *simulation) untraceable(line *simLine, job *flinktest.Job) bool {
 	}
 	cluster := s.clusterOf(last)
 	unwritable := s.truthOf(last).lyfts || s.felt(storageDenied, last.SubmittedAt.Add(-time.Minute)) > 0
-	return s.recordIsLost(cluster.life) && (s.designOf(last).Storage != s.designOf(job).Storage || (unwritable && !s.truthOf(last).pointedAt))
+	return s.recordIsLost(cluster.life) && (!s.leadsTo(s.designOf(job).Storage, last) || (unwritable && !s.truthOf(last).pointedAt))
 }
 
 // announcementStands reports whether storage announces a job that would have left no checkpoint, and Kubernetes has lost the word that it got nowhere.
@@ -160,6 +169,26 @@ func (s *simulation) announcementStands() bool {
 
 // mayRunElsewhere reports whether nothing in Kubernetes shows that the earlier jobs were its own.
 func (s *simulation) mayRunElsewhere() bool {
+	since := s.lives[max(slices.Index(s.lives, s.homeLife), 0) : len(s.lives)-1]
 	// A record that a late request makes in the next namespace is not the one beside which the job has run.
-	return s.disasters > 0 || slices.ContainsFunc(s.lives[:len(s.lives)-1], func(life *simLife) bool { return life.lostNamespace || s.recordIsLost(life) })
+	return (s.disasters > 0 && s.homeLife == nil) || slices.ContainsFunc(since, func(life *simLife) bool { return life.lostNamespace || s.recordIsLost(life) })
+}
+
+// noteHeld is for a pointer that names a job of the newest application as the holder of its state.
+func (s *simulation) noteHeld(job *simJob) {
+	if job.heldInStorage = true; job.Job != nil && s.clusterOf(job.Job).disasters == s.disasters {
+		s.homeLife = s.life()
+	}
+}
+
+// leadsTo reports whether a job has used some storage, or has its state from one that did and could leave word there.
+func (s *simulation) leadsTo(storage string, job *flinktest.Job) bool {
+	for s.designOf(job).Storage != storage {
+		truth := s.truthOf(job)
+		if job.Restored == nil || truth.rewind != nil || truth.first || s.truthOf(job.Restored.Job).lyfts || s.felt(storageDenied|unreachable|serviceRemoved|nodeSilent, job.Restored.Job.SubmittedAt) > 0 {
+			return false
+		}
+		job = job.Restored.Job
+	}
+	return true
 }

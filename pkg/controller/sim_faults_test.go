@@ -27,6 +27,8 @@ type simFaults struct {
 	// These count the faults of their kind.
 	serverDown, statisticsDown int
 	ailments                   []*simAilment
+	// hangingHome is where the write of a pointer never ends.
+	hangingHome string
 
 	// pending counts the faults that have yet to end.
 	pending int

@@ -157,6 +157,9 @@ func (f simFlink) Pointer(ctx context.Context, home string) (string, error) {
 
 func (f simFlink) Point(ctx context.Context, request flink.Point) error {
 	return f.command(ctx, "write the pointer "+strings.ReplaceAll(request.Text, "\n", " "), func(m simJobManager, ctx context.Context) error {
+		if request.Home == f.operator.sim.faults.hangingHome {
+			return errSimNoAnswer
+		}
 		err := m.Point(ctx, request)
 		pointer, _ := workload.ReadPointer(request.Text)
 		if err == nil {
@@ -164,7 +167,9 @@ func (f simFlink) Point(ctx context.Context, request flink.Point) error {
 		}
 		for id, job := range f.operator.sim.life().jobs {
 			job.pointedAt = job.pointedAt || (err == nil && strings.Contains(request.Text, id))
-			job.heldInStorage = job.heldInStorage || (err == nil && path.Base(pointer.CheckpointDirectory) == id)
+			if err == nil && path.Base(pointer.CheckpointDirectory) == id {
+				f.operator.sim.noteHeld(job)
+			}
 		}
 		return err
 	})

@@ -3,6 +3,7 @@ package controller
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -160,6 +161,44 @@ func TestABackupFromBeforeAMoveLeadsToTheNewStorage(t *testing.T) {
 	}
 }
 
+func TestAMoveGoesOnAndWarnsIfTheOldStorageHangs(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.run(10 * time.Second)
+	s.faults.hangingHome = s.app().Status.Lineage.Home
+	s.moveStorage(t, "s3://other")
+	assert.True(t, s.reached["event PointerUnwritable"])
+}
+
+func TestAMoveOutlastsWritesToTheOldStorageThatGetNoAnswer(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.run(10 * time.Second)
+	outdated := s.life().manifest()
+	s.faults.hangingHome = s.app().Status.Lineage.Home
+	s.later(40*time.Second, func() { s.faults.hangingHome = "" })
+	newest := s.moveStorage(t, "s3://other")
+	assert.False(t, s.reached["event PointerUnwritable"])
+	s.replaceCluster(outdated, nil, false, false)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, newest)
+}
+
+func TestARewindInAReplicatedBucketDoesNotNeedTheOriginalsPointer(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.update(func(*simManifest) {})
+	s.run(time.Minute)
+	status, jobManager := s.app().Status, s.resolve(s.clusters[1].Config().Name)
+	text, err := jobManager.Pointer(t.Context(), status.Lineage.Home)
+	require.NoError(t, err)
+	require.NoError(t, jobManager.Point(t.Context(), flink.Point{Home: strings.Replace(status.Lineage.Home, "bucket", "replica", 1), Text: text}))
+
+	rewound := s.life().manifest()
+	rewound.Storage, rewound.options.RestoreFrom = "s3://replica", &v1beta1.RestoreFrom{Nonce: "1", Path: status.Current.RestorePoint.Path}
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{status.Lineage.Home} }}}
+	s.replaceCluster(rewound, nil, false, false)
+	require.True(t, s.runUntil(5*time.Minute, s.runsPlainly))
+	assert.Equal(t, v1beta1.SourceRestoreFrom, s.app().Status.Current.RestorePoint.Source)
+}
+
 func TestStorageThatWasUsedTwiceLeadsToTheNewestState(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	s.moveStorage(t, "s3://other")
@@ -257,6 +296,27 @@ func TestAJobThatLyftHasJustSubmittedIsFoundAfterAnEdit(t *testing.T) {
 	s.run(10 * time.Minute)
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, "/checkpoints/"+lyft.fresh.job.ID)
 	assert.Empty(t, s.failure)
+}
+
+func TestAnAdoptionKeepsTheOlderVersionWhoseJobManagerIsLost(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	lyft := s.deployByLyft(simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{DeploymentMode: v1beta1.DeploymentModeBlueGreen}}, 0)
+	lyft.begin("")
+	lyft.savepoint()
+	lyft.submit()
+	s.clusters[0].hurt = true
+	for _, node := range s.nodes.All() {
+		if process := processOn(node); process.cluster == s.clusters[0] && process.jobManager != nil {
+			sigkill(s, node)
+		}
+	}
+	s.life().legacy.applied = len(s.life().applied)
+	s.startOperator()
+	s.run(5 * time.Minute)
+	require.Empty(t, s.failure)
+	assert.Equal(t, lyft.old.job.ID, s.app().Status.Established.Current.JobID)
+	assert.Equal(t, lyft.fresh.job.ID, s.app().Status.Current.JobID)
 }
 
 func TestThePointerLearnsOfAnAdoptedJobsOwnDirectoryDuringAHandover(t *testing.T) {

@@ -215,7 +215,7 @@ func (s *simulation) stallsFor(reason v1beta1.Reason, version *v1beta1.Version, 
 	case reason == v1beta1.ReasonNoRestorePoint && !options.FallbackWithoutState && life.job(s.app().Status.Lineage.OvertakenBy).mayHaveGoneOn:
 		return true
 	case reason == v1beta1.ReasonJarUnavailable:
-		return s.reached["jar replaced"]
+		return slices.ContainsFunc(existing(version.Current, version.Next), s.hasLostItsJar)
 	case reason == v1beta1.ReasonNoRestorePoint && slices.ContainsFunc(existing(version.Current, version.Abandoned), s.mayHaveGoneOn):
 		return true
 	}

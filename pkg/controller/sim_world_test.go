@@ -48,6 +48,8 @@ type simulation struct {
 	announced []workload.Successor
 	// disasters counts the Kubernetes clusters that were lost.
 	disasters int
+	// homeLife is the last application of which storage has named a job that runs in this Kubernetes cluster, or nil.
+	homeLife *simLife
 	// steps rises before and after each of the operator's writes and calls.
 	steps int
 	// submitted counts the jobs that have started.

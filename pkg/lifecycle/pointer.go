@@ -21,6 +21,8 @@ const (
 	pointerPause = 5 * time.Minute
 	// lastPointerLimit bounds the time for which the cluster of a job that has ended is kept to write that down.
 	lastPointerLimit = 20 * time.Second
+	// formerHomeLimit bounds the wait for storage that the application has left, which may be gone.
+	formerHomeLimit = time.Minute
 	// readValidFor is how old the knowledge may be, when a job is announced, that no other has taken its state.
 	readValidFor = 20 * time.Second
 	// newerKept is more jobs than can fail to be confirmed one after the other and each leave a checkpoint.
@@ -191,14 +193,23 @@ func (p *pass) point(cluster, key string, request flink.Point) (flink.Outcome, b
 	if !answered || !succeeded(outcome) {
 		return outcome, answered
 	}
+	var missed []string
 	for _, former := range p.formerHomes() {
-		if former != request.Home {
-			// The old storage may be gone, or closed to the new cluster.
-			_, done := p.tryStorage(cluster, key+" in "+former, flink.Point{Home: former, Text: request.Text, Clusters: request.Clusters})
-			answered = answered && done
+		if former == request.Home {
+			continue
+		}
+		copied, done := p.ask(cluster, key+" in "+former, flink.Point{Home: former, Text: request.Text, Clusters: request.Clusters})
+		if !done && !p.reached(outcome.EndedAt.Add(formerHomeLimit)) {
+			return outcome, false
+		}
+		if !succeeded(copied) {
+			missed = append(missed, former+": "+cmp.Or(errorText(copied.Err), silence))
 		}
 	}
-	return outcome, answered
+	for _, cause := range missed {
+		p.warn("PointerUnwritable", "Cannot write to the old storage, %s. A manifest or a backup that still names it would lead to older state, so replace those", cause)
+	}
+	return outcome, true
 }
 
 // formerHomes returns where this lineage has had its pointer. That of a job which may run elsewhere is not among them.
