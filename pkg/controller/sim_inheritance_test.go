@@ -244,6 +244,24 @@ func TestAMistypedSavepointDirectoryHoldsUpNoNamesake(t *testing.T) {
 	}
 }
 
+func TestAFailedFreshStartHidesNoStateThatStorageTellsOf(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.run(10 * time.Second)
+	stateful := s.app().Status.Current.JobID
+	anew := simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{ResumeOnRecreate: new(false)}}
+	anew.Defect = crashInTask
+	home := s.app().Status.Lineage.Home
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{home} }}}
+	s.replaceCluster(anew, nil, false, false)
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
+	s.deleteApp(v1beta1.DeleteModeNone, false)
+	s.run(time.Minute)
+	s.faults.ailments = nil
+	s.apply(simManifest{simDesign: plainDesign})
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, stateful)
+}
+
 func TestAnApplicationThatAnnouncedNoJobLeavesNoRecord(t *testing.T) {
 	s := newSimulation(1, false)
 	defer s.close()

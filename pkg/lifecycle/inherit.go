@@ -86,6 +86,11 @@ func (p *pass) inheritanceKnown() bool {
 	if stored != nil && p.outranks(stored, best) {
 		best = stored
 		p.amendByRecords(best.Newer)
+		if left != nil && beganEmptyUnconfirmed(left) && left.Lineage != best.Lineage && !best.Names(left.CheckpointDirectory) {
+			best.Newer = slices.Insert(best.Newer, 0, workload.Successor{
+				CheckpointDirectory: left.CheckpointDirectory, SavepointDirectory: left.SavepointDirectory, ArchiveDirectory: left.ArchiveDirectory, Writer: left.Owner, Fleeting: !left.Fallback,
+			})
+		}
 		best.Ended = best.Ended || (left != nil && ranBeside(best, left))
 	}
 	if best == nil {
@@ -106,6 +111,11 @@ func (p *pass) inheritanceKnown() bool {
 		next.Rewind, p.moved = nil, true
 	}
 	return true
+}
+
+// beganEmptyUnconfirmed is true of the record of a first job that may have been started while storage could not be read. It hides no state that storage tells of.
+func beganEmptyUnconfirmed(record *Record) bool {
+	return record.Unconfirmed && record.Source == v1beta1.SourceFirstDeploy && record.CheckpointDirectory != ""
 }
 
 // amendByRecords adds what the deletions in this Kubernetes cluster have learnt of jobs since they were announced.
@@ -169,7 +179,7 @@ func (p *pass) outranks(stored, best *Pointer) bool {
 	case best.Lineage == "":
 		return true
 	case stored.Lineage != best.Lineage:
-		return !best.Ended
+		return !best.Ended || beganEmptyUnconfirmed(&best.Record)
 	}
 	// A deletion in this Kubernetes cluster has recorded all that its pointer says, or a job that could not be announced.
 	left := p.observed.LeftRecord
