@@ -74,6 +74,12 @@ func (s *simulation) stateUntold(run *v1beta1.Run) bool {
 	return job.Job == nil || s.cannotRestart(run) || (unknown && (job.downAtAdoption || s.harmed(s.clusterOf(job.Job))))
 }
 
+// lostWithItsDirectory is true of an application that was lost before anyone could note where the code of its adopted job keeps checkpoints.
+func (s *simulation) lostWithItsDirectory(life *simLife) bool {
+	job := life.holder
+	return life.unattended && job != nil && job.lyfts && job.Job != nil && s.designOf(job.Job).Code == ownDirectory && !job.ownDirectoryInStorage
+}
+
 // checkAdoption is for the write of status that takes the application over.
 func (s *simulation) checkAdoption(app *v1beta1.FlinkApplication) {
 	s.reached["adoption"] = true

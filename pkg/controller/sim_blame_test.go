@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -197,7 +198,9 @@ func (s *simulation) felt(harm simHarm, since time.Time) (total time.Duration) {
 func (s *simulation) fleeting(run *v1beta1.Run) bool {
 	design := s.life().revisions[run.Revision]
 	stateless := design.Interval == 0 && s.life().job(run.JobID).options.SavepointDisabled
-	return design.Retention != flinktest.RetainOnCancellation || design.Interval < 0 || design.Code == ownRetention || stateless || (run.Adopted != nil && design.Interval == 0)
+	// Only pre-flight and the job's JobManager can rule that out.
+	unchecked := run.Checkpointing == "" && cmp.Or(run.Plan, &v1beta1.Plan{}).Checkpointing == ""
+	return unchecked || design.Retention != flinktest.RetainOnCancellation || design.Interval < 0 || design.Code == ownRetention || stateless || (run.Adopted != nil && design.Interval == 0)
 }
 
 // mayHaveGoneOn is true of such a run if nobody could follow its end.

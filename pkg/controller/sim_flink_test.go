@@ -167,6 +167,7 @@ func (f simFlink) Point(ctx context.Context, request flink.Point) error {
 		}
 		for id, job := range f.operator.sim.life().jobs {
 			job.pointedAt = job.pointedAt || (err == nil && strings.Contains(request.Text, id))
+			job.ownDirectoryInStorage = job.ownDirectoryInStorage || (err == nil && strings.Contains(request.Text, "bucket/own/"+id))
 			if err == nil && path.Base(pointer.CheckpointDirectory) == id {
 				f.operator.sim.noteHeld(job)
 			}

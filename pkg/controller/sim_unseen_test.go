@@ -37,6 +37,23 @@ func TestSimulationOfAJobThatIsLostUnseen(t *testing.T) {
 	assert.True(t, s.atRest() && s.reached["restore from Checkpoint"])
 }
 
+func TestAJobThatWasNeverCheckedIsNotTakenToKeepCheckpoints(t *testing.T) {
+	for _, disaster := range []bool{false, true} {
+		s := deployed(t, simManifest{simDesign: plainDesign})
+		s.update(func(manifest *simManifest) { manifest.Interval, manifest.options.Preflight = -1, v1beta1.PreflightNone })
+		require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 2 }))
+		s.crash(10 * time.Minute)
+		s.run(9 * time.Minute)
+		if disaster {
+			s.replaceCluster(s.life().manifest(), nil, false, false)
+		}
+		for !s.clusters[1].hurt {
+			hit(true, sigkill)(s)
+		}
+		assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching(), "disaster: %t", disaster)
+	}
+}
+
 func TestSimulationOfAJobThatFinishesUnseen(t *testing.T) {
 	s := newSimulation(1, false)
 	defer s.close()

@@ -74,6 +74,11 @@ func checkpointingOf(run *v1beta1.Run) v1beta1.Checkpointing {
 	return cmp.Or(run.Checkpointing, run.Submission.Checkpointing)
 }
 
+// checkpointingUntold reports whether neither pre-flight nor Flink has told what a job's code does about checkpoints.
+func checkpointingUntold(run *v1beta1.Run) bool {
+	return run.Checkpointing == "" && (run.Plan == nil || run.Plan.Checkpointing == "")
+}
+
 func hasStateDirectory(run *v1beta1.Run) bool {
 	return run.CheckpointDirectory != "" || run.StopDirectory != ""
 }
@@ -97,7 +102,7 @@ func mayHaveDeletedCheckpoint(run *v1beta1.Run) bool {
 
 // mayHaveGoneOn reports whether a job that was never confirmed, and has left nothing, may have got further than its restore point.
 func (p *pass) mayHaveGoneOn(run *v1beta1.Run) bool {
-	ranUnseen := checkpointingOf(run) == v1beta1.CheckpointingOff && run.Unwatched
+	ranUnseen := run.Unwatched && (checkpointingOf(run) == v1beta1.CheckpointingOff || checkpointingUntold(run))
 	return (mayHaveDeletedCheckpoint(run) || ranUnseen) && !p.mayRunAgain(run)
 }
 

@@ -104,10 +104,9 @@ func (p *pass) announced() bool {
 func (p *pass) successor(checkpointDirectory string) workload.Successor {
 	next := p.status.Next
 	settings, plan := p.settingsOf(next), cmp.Or(next.Plan, &v1beta1.Plan{})
-	retains := plan.Checkpointing == v1beta1.CheckpointingRetained || (plan.Checkpointing == "" && settings.Retains)
 	successor := workload.Successor{
 		CheckpointDirectory: checkpointDirectory, SavepointDirectory: p.stopDirectory(settings, next), ArchiveDirectory: settings.ArchiveDirectory,
-		Writer: p.app.UID, Fleeting: !retains && !plan.Batch && !p.givesStateUp(),
+		Writer: p.app.UID, Fleeting: plan.Checkpointing != v1beta1.CheckpointingRetained && !plan.Batch && !p.givesStateUp(),
 	}
 	if next.Rewind != nil {
 		successor.Nonce = next.Rewind.Nonce
