@@ -1,7 +1,6 @@
 package controller
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -198,13 +197,17 @@ func (s *simulation) felt(harm simHarm, since time.Time) (total time.Duration) {
 func (s *simulation) fleeting(run *v1beta1.Run) bool {
 	design := s.life().revisions[run.Revision]
 	stateless := design.Interval == 0 && s.life().job(run.JobID).options.SavepointDisabled
-	// Only pre-flight and the job's JobManager can rule that out.
-	unchecked := run.Checkpointing == "" && cmp.Or(run.Plan, &v1beta1.Plan{}).Checkpointing == ""
-	return unchecked || design.Retention != flinktest.RetainOnCancellation || design.Interval < 0 || design.Code == ownRetention || stateless || (run.Adopted != nil && design.Interval == 0)
+	return design.Retention != flinktest.RetainOnCancellation || design.Interval < 0 || design.Code == ownRetention || stateless || (run.Adopted != nil && design.Interval == 0)
+}
+
+// unchecked is true of a run of whose checkpoints Flink has not told, if the spec or a fault kept pre-flight from finding out.
+func (s *simulation) unchecked(run *v1beta1.Run) bool {
+	job := s.life().job(run.JobID)
+	return run.Checkpointing == "" && (job.options.Preflight != "" || job.submittedBlind || job.lyfts)
 }
 
 // mayHaveGoneOn is true of such a run if nobody could follow its end.
 func (s *simulation) mayHaveGoneOn(run *v1beta1.Run) bool {
 	cluster := s.cluster(workload.ClusterName(simKey.Name, run.Cluster))
-	return s.fleeting(run) && run.Submission != nil && (cluster == nil || s.harmed(cluster) || run.Unwatched || (run.Fence != nil && run.Fence.RemovingCluster))
+	return (s.fleeting(run) || (run.Unwatched && s.unchecked(run))) && run.Submission != nil && (cluster == nil || s.harmed(cluster) || run.Unwatched || (run.Fence != nil && run.Fence.RemovingCluster))
 }

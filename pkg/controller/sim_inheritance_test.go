@@ -17,6 +17,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
 // Each of these histories needs a moment that one seed in thousands has.
@@ -260,6 +261,15 @@ func TestAFailedFreshStartHidesNoStateThatStorageTellsOf(t *testing.T) {
 	s.apply(simManifest{simDesign: plainDesign})
 	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, stateful)
+
+	// The record of the failed start is still there when a backup is restored.
+	s.takeBackup()
+	s.update(func(*simManifest) {})
+	s.run(2 * time.Minute)
+	newest := s.app().Status.Current.JobID
+	s.replaceCluster(s.backup.manifest, s.backup, true, false)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, newest)
 }
 
 func TestAnApplicationThatAnnouncedNoJobLeavesNoRecord(t *testing.T) {
@@ -323,10 +333,10 @@ func TestAnAdoptionKeepsTheOlderVersionWhoseJobManagerIsLost(t *testing.T) {
 	lyft.begin("")
 	lyft.savepoint()
 	lyft.submit()
-	s.clusters[0].hurt = true
-	for _, node := range s.nodes.All() {
-		if process := processOn(node); process.cluster == s.clusters[0] && process.jobManager != nil {
-			sigkill(s, node)
+	s.life().robbed[lyft.old.hash] = true
+	for _, deployment := range kubesim.List[*appsv1.Deployment](&s.server.Store) {
+		if clusterOf(deployment) == lyft.old.hash && roleOf(deployment) == workload.JobManager {
+			s.must(s.server.Delete(deployment, false))
 		}
 	}
 	s.life().legacy.applied = len(s.life().applied)
@@ -335,6 +345,10 @@ func TestAnAdoptionKeepsTheOlderVersionWhoseJobManagerIsLost(t *testing.T) {
 	require.Empty(t, s.failure)
 	assert.Equal(t, lyft.old.job.ID, s.app().Status.Established.Current.JobID)
 	assert.Equal(t, lyft.fresh.job.ID, s.app().Status.Current.JobID)
+
+	s.replaceCluster(s.life().manifest(), nil, false, false)
+	s.run(10 * time.Minute)
+	assert.Equal(t, string(v1beta1.ReasonStateInUse), s.app().Status.Reason)
 }
 
 func TestThePointerLearnsOfAnAdoptedJobsOwnDirectoryDuringAHandover(t *testing.T) {

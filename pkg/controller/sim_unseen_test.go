@@ -54,6 +54,18 @@ func TestAJobThatWasNeverCheckedIsNotTakenToKeepCheckpoints(t *testing.T) {
 	}
 }
 
+func TestAnUncheckedRecoveryIsTakenToKeepCheckpointsAsItsPredecessorDid(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{Preflight: v1beta1.PreflightNone}})
+	hit(true, sigkill)(s)
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
+	s.crash(2 * time.Minute)
+	for !s.clusters[1].hurt {
+		hit(true, sigkill)(s)
+	}
+	s.run(10 * time.Minute)
+	assert.True(t, s.runsPlainly())
+}
+
 func TestSimulationOfAJobThatFinishesUnseen(t *testing.T) {
 	s := newSimulation(1, false)
 	defer s.close()

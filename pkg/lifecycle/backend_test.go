@@ -103,6 +103,17 @@ func TestSingleStopsNoJobForAFlinkThatWillBeRefused(t *testing.T) {
 	assert.Empty(t, f.calls)
 }
 
+func TestARescaleInPlaceStopsNoJobOnAFlinkThatIsTooOld(t *testing.T) {
+	f := newFixture(t)
+	f.app.Spec.ScaleMode = v1beta1.ScaleModeInPlace
+	f.running()
+	f.see(f.status.Current, func(cluster *Cluster) { cluster.Flink.Overview.Version = "1.17.2" })
+	f.app.Spec.Parallelism++
+	f.step()
+	f.is(v1beta1.PhaseDeployFailed, v1beta1.ReasonFlinkTooOld, true)
+	assert.Empty(t, f.calls)
+}
+
 func TestTheWayBackKeepsWhatItHasBorrowed(t *testing.T) {
 	f := newFixture(t)
 	f.running()

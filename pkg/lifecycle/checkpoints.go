@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -77,6 +78,15 @@ func checkpointingOf(run *v1beta1.Run) v1beta1.Checkpointing {
 // checkpointingUntold reports whether neither pre-flight nor Flink has told what a job's code does about checkpoints.
 func checkpointingUntold(run *v1beta1.Run) bool {
 	return run.Checkpointing == "" && (run.Plan == nil || run.Plan.Checkpointing == "")
+}
+
+// planShownBy returns what a job's retained checkpoints say of another job of its revision, or nil.
+func planShownBy(run *v1beta1.Run) *v1beta1.Plan {
+	directory, isOwn := strings.CutSuffix(run.CheckpointDirectory, "/"+run.JobID)
+	if run.Checkpointing != v1beta1.CheckpointingRetained || run.LastCheckpoint == nil || !isOwn || run.Adopted != nil || run.Submission.DefaultDirectory != "" {
+		return nil
+	}
+	return &v1beta1.Plan{Checkpointing: run.Checkpointing, Directory: directory}
 }
 
 func hasStateDirectory(run *v1beta1.Run) bool {

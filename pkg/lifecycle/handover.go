@@ -46,7 +46,7 @@ func (p *pass) clusterStarting() {
 
 func (p *pass) rescaling() {
 	switch {
-	case !p.storeRevision():
+	case !p.storeRevision() || !p.imageSuits():
 	case p.status.Current.Fence == nil:
 		p.prepareUpdate()
 	default:

@@ -86,7 +86,7 @@ func (p *pass) inheritanceKnown() bool {
 	if stored != nil && p.outranks(stored, best) {
 		best = stored
 		p.amendByRecords(best.Newer)
-		if left != nil && beganEmptyUnconfirmed(left) && left.Lineage != best.Lineage && !best.Names(left.CheckpointDirectory) {
+		if first && left != nil && beganEmptyUnconfirmed(left) && left.Lineage != best.Lineage && !best.Names(left.CheckpointDirectory) {
 			best.Newer = slices.Insert(best.Newer, 0, workload.Successor{
 				CheckpointDirectory: left.CheckpointDirectory, SavepointDirectory: left.SavepointDirectory, ArchiveDirectory: left.ArchiveDirectory, Writer: left.Owner, Fleeting: !left.Fallback,
 			})

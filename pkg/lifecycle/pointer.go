@@ -140,13 +140,20 @@ func (p *pass) pointerIsBehind() bool {
 // pointerSettled reports whether the pointer is up to date, or not worth waiting for.
 func (p *pass) pointerSettled() bool {
 	run := p.status.Current
-	return run == nil || run != p.newestSubmitted() || p.pointerSettledThrough(run)
+	if run == nil || run != p.newestSubmitted() {
+		return true
+	}
+	if newer := p.newer; isDormant(run) && !p.cluster(run).reachable() && newer != nil && newer.status.Current != nil {
+		// No cluster is made for a job that was down at its adoption.
+		return p.pointerSettledThrough(newer.status.Current)
+	}
+	return p.pointerSettledThrough(run)
 }
 
 // pointerSettledThrough has the cluster of a run write the pointer to the current one.
 func (p *pass) pointerSettledThrough(host *v1beta1.Run) bool {
 	run := p.status.Current
-	if run.Session || !p.keepsPointer() || p.inherited() != nil || !p.keeps(host) || isDormant(run) {
+	if run.Session || !p.keepsPointer() || p.inherited() != nil || !p.keeps(host) {
 		return true
 	}
 	late := host.Fence == nil || p.expired(host.Fence.Since.Time, lastPointerLimit)

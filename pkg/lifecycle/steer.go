@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -186,6 +187,9 @@ func (p *pass) beginRun(hash string, rewind *v1beta1.RestoreFrom) {
 	}
 	if last := p.predecessor(); last != nil && last.Revision == hash {
 		run.JarSHA256, run.Plan = last.JarSHA256, last.Plan.DeepCopy()
+		if rewind == nil && checkpointingUntold(run) {
+			run.Plan = cmp.Or(planShownBy(last), run.Plan)
+		}
 	}
 	shared := false
 	switch {

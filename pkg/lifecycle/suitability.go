@@ -34,7 +34,7 @@ func (p *pass) clusterSuits() bool {
 	return true
 }
 
-// imageSuits spares a job a stop that comes before its successor's cluster, where the old one shows that the image will be refused.
+// imageSuits spares a job a stop for a successor that has no cluster of its own yet, where the old one shows that the image will be refused.
 func (p *pass) imageSuits() bool {
 	old, next := p.status.Current, p.status.Next
 	was, is := p.specOf(old), p.specOf(next)
