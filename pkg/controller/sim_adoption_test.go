@@ -76,7 +76,7 @@ func (s *simulation) stateUntold(run *v1beta1.Run) bool {
 
 // lostWithItsDirectory is true of an application that was lost before anyone could note where the code of its adopted job keeps checkpoints.
 func (s *simulation) lostWithItsDirectory(life *simLife) bool {
-	job := life.holder
+	job := life.keptLine().holder
 	return life.unattended && job != nil && job.lyfts && job.Job != nil && s.designOf(job.Job).Code == ownDirectory && !job.ownDirectoryInStorage
 }
 

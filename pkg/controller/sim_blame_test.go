@@ -203,7 +203,8 @@ func (s *simulation) fleeting(run *v1beta1.Run) bool {
 // unchecked is true of a run of whose checkpoints Flink has not told, if the spec or a fault kept pre-flight from finding out.
 func (s *simulation) unchecked(run *v1beta1.Run) bool {
 	job := s.life().job(run.JobID)
-	return run.Checkpointing == "" && (job.options.Preflight != "" || job.submittedBlind || job.lyfts)
+	blind := job.submittedBlind || (job.Job == nil && run.Submission != nil && s.blindSince(run.Submission.At.Add(-time.Minute)))
+	return run.Checkpointing == "" && (job.options.Preflight != "" || blind || job.lyfts)
 }
 
 // mayHaveGoneOn is true of such a run if nobody could follow its end.

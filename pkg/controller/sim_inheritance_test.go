@@ -307,6 +307,24 @@ func TestAnOldSavepointIsNotTheLastStateOfAnAdoptedJobThatIsCancelledByHand(t *t
 	}
 }
 
+func TestLyftsLastSavepointIsFoundThoughAStopFollowsItsCancel(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	lyft := s.deployByLyft(simManifest{simDesign: plainDesign}, 0)
+	s.life().legacy.applied = 1
+	s.startOperator()
+	s.run(time.Minute)
+	require.NoError(t, lyft.jobManager(lyft.old).CancelWithSavepoint(t.Context(), lyft.old.job.ID, lyft.newID()))
+	s.run(300 * time.Millisecond)
+	s.edit(func(manifest *simManifest) { manifest.options.Suspend = true })
+	s.run(time.Minute)
+	require.EqualValues(t, 1, s.app().Status.Current.Stops)
+	s.deleteAndWait(t)
+	s.apply(simManifest{simDesign: plainDesign})
+	require.True(t, s.runUntil(5*time.Minute, s.runsPlainly), s.failure)
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, "/savepoints/savepoint-")
+}
+
 func TestAJobThatLyftHasJustSubmittedIsFoundAfterAnEdit(t *testing.T) {
 	s := newSimulation(1, false)
 	defer s.close()

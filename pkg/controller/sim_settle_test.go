@@ -225,8 +225,9 @@ func (s *simulation) stallsFor(reason v1beta1.Reason, version *v1beta1.Version, 
 		}
 		// Nothing tells a job that had no checkpoint yet from one whose checkpoints are gone.
 		untold := slices.ContainsFunc(s.lives[:len(s.lives)-1], func(earlier *simLife) bool {
+			holder := earlier.keptLine().holder
 			return earlier.hadFleetingJob || earlier.leftUntold || s.lostWithItsDirectory(earlier) ||
-				(earlier.holder != nil && earlier.holder.lastCheckpoint == nil && (earlier.unattended || earlier.holder.lyfts))
+				(holder != nil && holder.lastCheckpoint == nil && (earlier.unattended || holder.lyfts))
 		})
 		lacking := func(line *simLine) bool { return untold || s.lacksState(line, options) }
 		return reason == v1beta1.ReasonNoRestorePoint && len(s.lives) > 1 && !options.FallbackWithoutState && (lacking(life.simLine) || slices.ContainsFunc(life.alternatives, lacking))

@@ -66,6 +66,18 @@ func TestAnUncheckedRecoveryIsTakenToKeepCheckpointsAsItsPredecessorDid(t *testi
 	assert.True(t, s.runsPlainly())
 }
 
+func TestAJobThatNeverStartedWhileTheOperatorWasDownHoldsUpNoFix(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.update(func(manifest *simManifest) {
+		manifest.Defect, manifest.options.Preflight = missingJar, v1beta1.PreflightNone
+	})
+	require.True(t, s.runUntil(time.Minute, func() bool { next := s.app().Status.Next; return next != nil && next.Submission != nil }))
+	s.crash(5 * time.Minute)
+	s.update(func(*simManifest) {})
+	s.run(10 * time.Minute)
+	assert.True(t, s.runsPlainly())
+}
+
 func TestSimulationOfAJobThatFinishesUnseen(t *testing.T) {
 	s := newSimulation(1, false)
 	defer s.close()

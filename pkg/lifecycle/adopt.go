@@ -199,17 +199,19 @@ func (p *pass) learnOfAdopted(run *v1beta1.Run, view flink.View) {
 		run.RestorePoint.Path = restored.Path
 	}
 	run.Adopted.OriginUnknown = false
-	if view.Job.State == flink.Canceled && p.endedBySavepoint(run) && savepoint != nil && p.mayHaveEnded(run, view.Job, savepoint) {
+	switch {
+	case savepoint == nil:
+	case strings.Contains(savepoint.Path, p.stopDirectoryName(run)+"/"):
+		// This operator has taken it, so the job went on after any that Lyft's took.
+		run.Adopted.Savepoint = ""
+	case view.Job.State == flink.Canceled && p.endedBySavepoint(run) && p.mayHaveEnded(run, view.Job, savepoint):
 		run.Adopted.Savepoint = savepoint.Path
 	}
 }
 
-// mayHaveEnded is false of this operator's own savepoints, and of those after which a job went on until someone cancelled it.
+// mayHaveEnded is false of a savepoint after which a job went on until someone cancelled it.
 func (p *pass) mayHaveEnded(run *v1beta1.Run, job *flink.Job, savepoint *flink.Checkpoint) bool {
-	switch {
-	case strings.Contains(savepoint.Path, p.stopDirectoryName(run)+"/"):
-		return false
-	case run.Colour != "":
+	if run.Colour != "" {
 		return !savepoint.At.Add(clockSkew).Before(p.app.DeletionTimestamp.Time)
 	}
 	// Where there are checkpoints, the newest snapshot wins anyway.
@@ -223,7 +225,9 @@ func (p *pass) endedBySavepoint(run *v1beta1.Run) bool {
 
 // savepointUntold reports whether Flink's statistics may yet show a savepoint with which Lyft's operator had a job cancelled.
 func (p *pass) savepointUntold(run *v1beta1.Run) bool {
-	return run.Adopted != nil && run.Ended != nil && run.Fence.JobState == string(flink.Canceled) && p.mayExplain(run) && !p.statisticsFinal(run)
+	// A stop of this operator's may have been asked for just after that cancel.
+	byOthers := run.Ended != nil || (run.UnresolvedStops > 0 && run.FinalState == nil)
+	return run.Adopted != nil && byOthers && run.Fence.JobState == string(flink.Canceled) && p.mayExplain(run) && !p.statisticsFinal(run)
 }
 
 // isDormant reports whether an adopted job was down already. Its cluster is left as it is until the spec asks for another job.

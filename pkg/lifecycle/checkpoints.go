@@ -129,7 +129,7 @@ func (p *pass) newestSavepoint(run *v1beta1.Run) string {
 	return run.RestorePoint.Path
 }
 
-// noteUnwatched is for a job that may have counted for long while the operator was down. One that Flink shows to have failed at once has not.
+// noteUnwatched is for a job that may have counted for long while the operator was down. One that Flink shows to have failed at once, or never to have started, has not.
 func (p *pass) noteUnwatched(run *v1beta1.Run) {
 	view := p.jobView(run)
 	if fence := run.Fence; fence != nil && fence.RemovingCluster && fence.JobState == "" && p.policy.Started.After(fence.Since.Time) && p.cluster(run).deployed() {
@@ -140,6 +140,7 @@ func (p *pass) noteUnwatched(run *v1beta1.Run) {
 	case run == p.status.Current:
 	case job != nil && job.State.Terminal() && job.ChangedAt.Sub(job.StartedAt) < unwatchedAfter,
 		job != nil && !job.State.Terminal() && view.Failures != nil && view.Failures.Count > 0,
+		job == nil && !run.Seen && view.Answers() && p.sameJobManager(run) && p.now.Sub(run.Submission.At.Time) < resubmitLimit,
 		isRefusal(p.cluster(run).Flink.Calls[submitKey(run)].Err):
 		run.Unwatched = false
 	case run.Fence == nil && p.policy.Started.Sub(run.Submission.At.Time) > unwatchedAfter:

@@ -69,7 +69,7 @@ func (p *pass) recordOf(run *v1beta1.Run) Record {
 	}
 	lineage, serial := p.lineageOf(run)
 	stops := run.StopDirectory
-	if run.Adopted != nil && run.Adopted.Savepoint != "" && run.UnresolvedStops == 0 {
+	if run.Adopted != nil && run.Adopted.Savepoint != "" {
 		stops = run.Adopted.Savepoint
 	}
 	return Record{
