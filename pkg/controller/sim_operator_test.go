@@ -46,7 +46,7 @@ type simOperator struct {
 
 	reconciles, writes, statusWrites int
 	windowStart                      time.Time
-	windowReconciles                 int
+	windowReconciles, windowVersions int
 }
 
 func (s *simulation) startOperator() {
@@ -174,13 +174,12 @@ func (o *simOperator) checkReconcile(err error) {
 		}
 	}
 	if o.reconciles++; o.Now().Sub(o.windowStart) > hotWindow {
-		o.windowStart, o.windowReconciles = o.Now(), 0
+		o.windowStart, o.windowReconciles, o.windowVersions = o.Now(), 0, 1
 	}
-	versions := 1
 	if app := o.sim.app(); app != nil && app.Status.Established != nil {
-		versions = 2
+		o.windowVersions = 2
 	}
-	if o.windowReconciles++; o.windowReconciles > versions*hotReconciles {
+	if o.windowReconciles++; o.windowReconciles > o.windowVersions*hotReconciles {
 		o.sim.fail("no hot loop", "%d reconciles within %s", o.windowReconciles, o.Now().Sub(o.windowStart))
 	}
 }
