@@ -23,8 +23,6 @@ type simCluster struct {
 	colour string
 	// hurt says that a fault has taken one of its JobManagers or Deployments.
 	hurt bool
-	// elsewhere says that its Kubernetes cluster is not the operator's any more.
-	elsewhere bool
 	// disasters counts the Kubernetes clusters that were lost before it began.
 	disasters int
 }

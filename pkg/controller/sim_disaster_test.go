@@ -74,7 +74,7 @@ func (s *simulation) replaceCluster(manifest simManifest, backup *simBackup, wit
 	s.disturb(deploymentRemoved | jobManagerLost)
 	for _, node := range slices.Clone(s.nodes.All()) {
 		if process := processOn(node); process != nil {
-			process.cluster.hurt, process.cluster.elsewhere = true, true
+			process.cluster.hurt = true
 			if lingers {
 				node.Process = nil
 				s.later(s.between(time.Minute, 20*time.Minute), process.Kill)

@@ -48,7 +48,7 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 		s.fail(noLoss, "job %s starts from %s, but job %s had counted to %d", short(job.ID), pathOf(job.Restored), short(line.counting.ID), line.counting.Records())
 	case slices.Contains(line.newest, job.Restored):
 	// A job in another Kubernetes cluster has gone on since this line parted from it.
-	case newest != nil && s.clusterOf(newest.Job).elsewhere && job.Restored == newest.Job.Committed():
+	case newest != nil && s.clusterOf(newest.Job).disasters < s.disasters && job.Restored == newest.Job.Committed():
 		line.newest = []*flinktest.Snapshot{job.Restored}
 	// A job that the spec had start empty has left nothing, and storage does not tell that it counted.
 	case newest == nil && s.disasters > 0 && slices.ContainsFunc(s.lives, func(life *simLife) bool { return life.holder.forgottenFor(job.Restored) }):

@@ -241,7 +241,7 @@ func (s *simulation) stallsFor(reason v1beta1.Reason, version *v1beta1.Version, 
 		return current.cancelledByHand || current.downAtAdoption || savedByLyft
 	case v1beta1.ReasonRevisionMissing:
 		// Its Deployments were all that told what it runs.
-		return current.lyfts && life.robbed[version.Current.Cluster]
+		return version.Current.Adopted != nil && life.robbed[version.Current.Cluster]
 	case v1beta1.ReasonJobLost:
 		return current.downAtAdoption
 	case v1beta1.ReasonJobFailing:

@@ -127,8 +127,8 @@ func (s *simulation) mayRunTogether(a, b *flinktest.Job) bool {
 	if one.lyfts && other.lyfts {
 		return true
 	}
-	if here, there := s.clusterOf(a), s.clusterOf(b); here.elsewhere != there.elsewhere {
-		if here.elsewhere {
+	if here, there := s.clusterOf(a), s.clusterOf(b); here.disasters != there.disasters {
+		if here.disasters < there.disasters {
 			a, b = b, a
 		}
 		// A job in another Kubernetes cluster cannot be fenced. One that is asked to start beside it takes nothing from it.
