@@ -170,6 +170,7 @@ func (f simFlink) Point(ctx context.Context, request flink.Point) error {
 			job.ownDirectoryInStorage = job.ownDirectoryInStorage || (err == nil && strings.Contains(request.Text, "bucket/own/"+id))
 			if err == nil && path.Base(pointer.CheckpointDirectory) == id {
 				f.operator.sim.noteHeld(job)
+				job.confirmedInStorage = job.confirmedInStorage || !pointer.Unconfirmed
 			}
 		}
 		return err

@@ -422,6 +422,48 @@ func TestARewindWhoseJobHasLeftNothingIsNotRepeatedInANewCluster(t *testing.T) {
 	}
 }
 
+func TestABackupLeadsToThePointerThatTellsOfARewind(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.run(10 * time.Second)
+	s.takeBackup()
+	s.edit(func(manifest *simManifest) {
+		manifest.options.RestoreFrom = &v1beta1.RestoreFrom{Nonce: "1", Empty: true}
+	})
+	s.run(2 * time.Minute)
+	rewound, moved := s.app().Status.Current.JobID, s.life().manifest()
+	moved.Storage = "s3://other"
+	s.replaceCluster(moved, s.backup, false, false)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, rewound)
+}
+
+func TestATeardownMovesThePointerThoughAHandoverBeginsWithIt(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{DeploymentMode: v1beta1.DeploymentModeBlueGreen}})
+	s.update(func(*simManifest) {})
+	s.run(time.Minute)
+	status := s.app().Status
+	s.edit(func(manifest *simManifest) {
+		manifest.options.Suspend, manifest.options.TearDownVersionHash = true, status.DeployHash
+	})
+	require.True(t, s.runUntil(time.Minute, func() bool { return !s.life().job(status.Established.Current.JobID).CanWrite() }))
+	assert.True(t, s.life().job(status.Current.JobID).heldInStorage)
+}
+
+func TestTheRecordOfAnUnconfirmedRewindNamesTheStateBeforeIt(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.update(func(*simManifest) {})
+	s.run(time.Minute)
+	older := s.app().Status.Current.RestorePoint.Path
+	s.edit(func(manifest *simManifest) {
+		manifest.options.RestoreFrom = &v1beta1.RestoreFrom{Nonce: "1", Path: older}
+	})
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 3 }))
+	stop := s.app().Status.Current.FinalState.Path
+	s.deleteApp(v1beta1.DeleteModeNone, false)
+	s.run(time.Minute)
+	assert.Equal(t, stop, s.recordOf(s.life()).Path)
+}
+
 func TestACopyInOtherStorageLeavesTheOriginalsPointerAlone(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	s.deleteAndWait(t)

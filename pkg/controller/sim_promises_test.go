@@ -75,7 +75,7 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 
 // forgottenFor reports whether storage still names a state that was there before the job, which may be nil.
 func (j *simJob) forgottenFor(state *flinktest.Snapshot) bool {
-	return j != nil && !j.heldInStorage && slices.Contains(j.predecessors, state)
+	return j != nil && !j.confirmedInStorage && slices.Contains(j.predecessors, state)
 }
 
 // trialRun is the longest that a job with no checkpoints runs before it counts, and may still be rolled back.

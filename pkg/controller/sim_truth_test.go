@@ -86,6 +86,8 @@ type simJob struct {
 	startedAt, endedAt time.Time
 	// pointedAt says that a pointer has named it, and heldInStorage that one has done so as the holder of the state.
 	pointedAt, heldInStorage bool
+	// confirmedInStorage says that such a pointer has also told of its confirmation.
+	confirmedInStorage bool
 	// ownDirectoryInStorage says that a pointer has named the checkpoint directory that its code sets.
 	ownDirectoryInStorage bool
 	// untoldAtDisaster says that its Kubernetes cluster was lost before storage had heard of its confirmation.

@@ -23,7 +23,7 @@ func (p *pass) storedPointer(first bool) (*Pointer, bool) {
 		return nil, true
 	}
 	pointer, known := p.pointerFrom(home, first)
-	if recorded := p.recordedHome(first); known && recorded != "" && recorded != home && next.Rewind == nil {
+	if recorded := p.recordedHome(first); known && recorded != "" && recorded != home {
 		var other *Pointer
 		if other, known = p.pointerFrom(recorded, first); pointer == nil || (other != nil && pointer.IsBehind(other)) {
 			pointer = other
@@ -62,7 +62,12 @@ func (p *pass) pointerFrom(home string, first bool) (*Pointer, bool) {
 func (p *pass) pointerIn(home string, first bool) (*Pointer, bool) {
 	next, request := p.status.Next, flink.ReadPointer{Home: home}
 	key := readKey(next, home)
-	outcome, answered := p.ask(next.Cluster, key, request)
+	// Old storage may tell that a rewind has been made already. A rewind may also be the way out of its loss.
+	ask, dispensable := p.ask, next.Rewind != nil && home != p.homeOf(next)
+	if dispensable {
+		ask = p.tryStorage
+	}
+	outcome, answered := ask(next.Cluster, key, request)
 	if !answered {
 		return nil, p.wait(v1beta1.ReasonLookingForState, "Looking in %s for newer state", home)
 	}
@@ -74,7 +79,7 @@ func (p *pass) pointerIn(home string, first bool) (*Pointer, bool) {
 			p.call(next.Cluster, key, request)
 		}
 		return pointer, true
-	case first && !p.spec.Resumes(), !first && p.givesStateUp(), damage != nil && (!first || next.Rewind != nil):
+	case dispensable, first && !p.spec.Resumes(), !first && p.givesStateUp(), damage != nil && (!first || next.Rewind != nil):
 		return nil, true
 	case !first && !isDenied(err):
 		// A JobManager that cannot run the probe has written no pointer either.

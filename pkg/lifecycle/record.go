@@ -98,8 +98,8 @@ func (p *pass) lastRecordOf(run *v1beta1.Run) Record {
 		point = run.FinalState
 	case run.LastCheckpoint != nil:
 		point = run.LastCheckpoint
-	case point.Path == "" && old != nil && old != run:
-		// A job that began empty and was never confirmed has not replaced the state before it.
+	case (point.Path == "" || run.Rewind != nil) && old != nil && old != run:
+		// A job that began empty or was rewound, and was never confirmed has not replaced the state before it.
 		point = cmp.Or(old.FinalState, old.LastCheckpoint, old.RestorePoint)
 		record.Fallback, record.Unconfirmed = point == old.FinalState && !p.mayHaveGoneOn(run), true
 	case old != run:
