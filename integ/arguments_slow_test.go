@@ -13,6 +13,7 @@ import (
 )
 
 func TestArgumentsTakeValuesFromTheEnvironment(t *testing.T) {
+	t.Parallel()
 	const password = `my "p#ss" \ $(DB) $1 wörd`
 	for _, version := range []string{harness.Flink1, harness.Flink2} {
 		t.Run(version, func(t *testing.T) {

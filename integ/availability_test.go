@@ -28,6 +28,7 @@ func assertFlinkRecovers(t *testing.T, app *harness.App) {
 }
 
 func TestKubernetesHighAvailability(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	spec := harness.Patch{"highAvailability": harness.Patch{"storageDir": "file://" + app.Dir + "/ha"}}
 	app.Apply(spec)
@@ -68,6 +69,7 @@ func TestKubernetesHighAvailability(t *testing.T) {
 }
 
 func TestZooKeeperHighAvailability(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	// Flink's own jar holds a ZooKeeper server.
 	app.Kubectl("run", "zookeeper", "--image="+env.LedgerImage(t, harness.Flink2), "--port=2181", "--expose", "--command", "--",

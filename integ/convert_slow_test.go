@@ -70,6 +70,7 @@ status:
 `
 
 func TestConvertedManifestsRestoreASavepoint(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(nil)
 	for _, original := range []struct{ kind, group, manifest, running, stopped string }{

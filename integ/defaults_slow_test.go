@@ -29,6 +29,7 @@ func recreate(app *harness.App, spec harness.Patch) *v1beta1.RestorePoint {
 }
 
 func TestWhatWasUsedBeforeRewindsNoSuccessor(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	app.Deploy(nil)
 	app.Patch(harness.Patch{"savepoints": harness.Patch{"nonce": "1"}})
@@ -57,6 +58,7 @@ func TestWhatWasUsedBeforeRewindsNoSuccessor(t *testing.T) {
 }
 
 func TestCheckpointsAreOnByDefault(t *testing.T) {
+	t.Parallel()
 	for _, version := range []string{harness.Flink118, harness.Flink2} {
 		t.Run(version, func(t *testing.T) {
 			app := env.NewApp(t, version)
@@ -102,6 +104,7 @@ func TestAJobWithoutCheckpointsIsNotRewoundUnasked(t *testing.T) {
 }
 
 func TestAnUpdateThatFinishesAtOnceIsNotFollowedByAnEmptyJob(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(nil)
 	app.Patch(harness.Patch{"programArgs": app.Args("--records", "3", "--source-uid", "bounded"), "allowNonRestoredState": true})
@@ -118,6 +121,7 @@ func TestAnUpdateThatFinishesAtOnceIsNotFollowedByAnEmptyJob(t *testing.T) {
 }
 
 func TestADeletionKeepsACheckpointThatIsNotRetained(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(harness.Patch{"flinkConfig": harness.Patch{"state.savepoints.dir": "file:///proc/denied", retentionKey: "NO_EXTERNALIZED_CHECKPOINTS"}})
 	app.Delete()
@@ -167,6 +171,7 @@ func TestACheckpointDirectoryInTheJobsCodeIsFound(t *testing.T) {
 }
 
 func TestARecoveryRunsTheJarThatRanBefore(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Shell(`cp /opt/flink/usrlib/ledger.jar "$1/job.jar"`, app.Dir)
 	app.Deploy(harness.Patch{"jarName": nil, "jarURI": "file://" + app.Dir + "/job.jar"})
@@ -182,6 +187,7 @@ func TestARecoveryRunsTheJarThatRanBefore(t *testing.T) {
 }
 
 func TestAFrozenJobManagerIsReplaced(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	app.Deploy(nil)
 	before := app.Get()

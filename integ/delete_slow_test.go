@@ -16,6 +16,7 @@ import (
 )
 
 func TestSavepointRequiredWaitsUntilTheModeChanges(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(harness.Patch{"deleteMode": "SavepointRequired"})
 	app.SetFault(harness.FailTask)
@@ -30,6 +31,7 @@ func TestSavepointRequiredWaitsUntilTheModeChanges(t *testing.T) {
 }
 
 func TestNamesakeWaitsForItsPredecessor(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	app.Deploy(harness.Patch{"deleteMode": "None"})
 	// A pod that stays, as one on a silent node does.
@@ -47,6 +49,7 @@ func TestNamesakeWaitsForItsPredecessor(t *testing.T) {
 }
 
 func TestTerminatingNamespaceNeverHangs(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(harness.Patch{"deleteMode": "SavepointRequired"})
 	app.SetFault(harness.FailSnapshot)
@@ -59,6 +62,7 @@ func TestTerminatingNamespaceNeverHangs(t *testing.T) {
 }
 
 func TestDeletionResolvesAStopInFlight(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	app.Deploy(nil)
 	app.SetDelay(harness.SlowSnapshot, 4*time.Second)

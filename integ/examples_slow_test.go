@@ -24,6 +24,7 @@ import (
 )
 
 func TestEveryExampleRuns(t *testing.T) {
+	t.Parallel()
 	further := map[string]func(*testing.T, *harness.App){"sidecars.yaml": trySidecarsAndMemory, "session.yaml": trySession, "python.yaml": tryPython}
 	for _, file := range examples(t) {
 		name := filepath.Base(file)
@@ -159,6 +160,7 @@ func indexWithMarker(t *testing.T, app *harness.App) string {
 }
 
 func TestJarFromAServerAndAnObjectStore(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	bucket := app.StartBucket(image.Hadoop)
 	bucket.Put(bucket.URL+"/ledger.jar", []byte(app.Shell(`tee "$1/ledger.jar" </opt/flink/usrlib/ledger.jar`, app.Dir)))

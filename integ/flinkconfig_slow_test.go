@@ -15,6 +15,7 @@ import (
 
 // Flink 1.18 has the older file, which cannot hold every value.
 func TestSettingsReachTheOldestFlinkWhole(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink118)
 	spec, want := settingsUnderAnyUID(app)
 	app.Deploy(spec)
@@ -22,6 +23,7 @@ func TestSettingsReachTheOldestFlinkWhole(t *testing.T) {
 }
 
 func TestAClusterThatWillNotDoIsRefusedByName(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(nil)
 	for key, value := range map[string]any{"web.submit.enable": false, "rest.bind-port": 8080, "execution.state-recovery.claim-mode": "CLAIM"} {
@@ -40,6 +42,7 @@ func TestAClusterThatWillNotDoIsRefusedByName(t *testing.T) {
 }
 
 func TestOnlyTheOperatorChoosesTheState(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(nil)
 	app.Patch(harness.Patch{"savepoints": harness.Patch{"nonce": "1"}})

@@ -45,6 +45,7 @@ func TestDamagedMetadataIsPassedOverAndNamed(t *testing.T) {
 }
 
 func TestPreflightLeavesLibrariesAClassLoader(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	// This is how Hadoop comes to be on Flink's own class path.
 	onClassPath := harness.Patch{"envConfig": harness.Patch{"env": []harness.Patch{{"name": "HADOOP_CLASSPATH", "value": "/opt/flink/usrlib/ledger.jar"}}}}
@@ -80,6 +81,7 @@ func TestTheCauseOfAWideFailureIsShown(t *testing.T) {
 }
 
 func TestTheChangelogBackendDamagesNoSavepoint(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	settings := harness.Patch{
 		"state.changelog.storage": "filesystem", "state.changelog.dstl.dfs.base-path": "file://" + app.Dir + "/changelog",
@@ -111,6 +113,7 @@ func TestTheChangelogBackendDamagesNoSavepoint(t *testing.T) {
 }
 
 func TestAHorizontalPodAutoscalerCanScaleIt(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(nil)
 	before := app.Get()

@@ -32,6 +32,7 @@ func applyFlinksExample(t *testing.T, version, name string, args func(*harness.A
 }
 
 func TestFlinksStatefulExampleIsUpdated(t *testing.T) {
+	t.Parallel()
 	app := applyFlinksExample(t, harness.Flink23, "TopSpeedWindowing", func(*harness.App) []string { return nil })
 	first := app.AwaitPhase(v1beta1.PhaseRunning)
 	app.Patch(harness.Patch{"restartNonce": "1"})
@@ -49,6 +50,7 @@ func TestFlinksStatefulExampleIsUpdated(t *testing.T) {
 }
 
 func TestFlinksBoundedExampleCompletes(t *testing.T) {
+	t.Parallel()
 	app := applyFlinksExample(t, harness.Flink118, "WordCount", func(app *harness.App) []string {
 		app.Shell(`echo 'to be or not to be' >"$1/input"`, app.Dir)
 		return []string{"--input", app.Dir + "/input", "--output", app.Dir + "/output"}
@@ -58,6 +60,7 @@ func TestFlinksBoundedExampleCompletes(t *testing.T) {
 }
 
 func TestBeamPipelineInJavaKeepsItsState(t *testing.T) {
+	t.Parallel()
 	archive, err := image.Beam(t.Context(), env.FlinkSource(), harness.Flink1)
 	require.NoError(t, err)
 	require.NoError(t, env.Load(t.Context(), archive))

@@ -203,6 +203,7 @@ func TestIncidentOutlastsItsPods(t *testing.T) {
 }
 
 func TestASlowJobManagerIsNoIncident(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Apply(harness.Patch{"jobManagerConfig": harness.Patch{"resources": harness.Patch{"limits": harness.Patch{"cpu": "100m"}}}})
 	app.AwaitCondition(v1beta1.ConditionReady, metav1.ConditionFalse, "Waiting for the JobManager")

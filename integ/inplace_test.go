@@ -15,6 +15,7 @@ import (
 )
 
 func TestInPlaceScaling(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	app.Deploy(harness.Patch{"scaleMode": "InPlace", "parallelism": 2})
 	first, jobManager := app.Get(), app.Pods(harness.JobManager)[0]

@@ -45,6 +45,7 @@ func TestFailureRestartAndCompletion(t *testing.T) {
 }
 
 func TestBatchJobIsConfirmedInItsFirstStage(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	// Unlike the default for batch jobs, this scheduler lists the tasks of later stages from the start.
 	app.Deploy(harness.Patch{"programArgs": app.Args("--records", "500"), "flinkConfig": harness.Patch{"execution.runtime-mode": "BATCH", "jobmanager.scheduler": "Default"}})
@@ -55,6 +56,7 @@ func TestBatchJobIsConfirmedInItsFirstStage(t *testing.T) {
 }
 
 func TestCheckpointingStrangersAndRecreation(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	spec := harness.Patch{"flinkConfig": harness.Patch{"execution.checkpointing.tolerable-failed-checkpoints": 1000}}
 	app.Deploy(spec)

@@ -18,6 +18,7 @@ import (
 
 // One manifest carries all that years of copying leave in one, since starting clusters is most of the cost.
 func TestAManifestWithAHistory(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	spec := harness.Patch{
 		"flinkVersion":  "1.8",
@@ -74,6 +75,7 @@ func TestAManifestWithAHistory(t *testing.T) {
 }
 
 func TestStateOnThePodsOwnDiskAndArgumentsOnFlink2(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	ownDisk := harness.Patch{"state.checkpoints.dir": "file:///tmp/checkpoints", "state.savepoints.dir": "file:///tmp/savepoints"}
 	app.Deploy(harness.Patch{"flinkConfig": ownDisk, "programArgs": app.Args("--tag", `'say "two  words"'`)})

@@ -57,8 +57,10 @@ var matrix = []matrixRow{
 }
 
 func TestMatrix(t *testing.T) {
+	t.Parallel()
 	for _, row := range matrix {
 		t.Run(row.name, func(t *testing.T) {
+			t.Parallel()
 			run := &matrixRun{matrixRow: row, t: t, app: env.NewApp(t, row.version)}
 			for _, step := range slices.Concat([]matrixStep{{"deploy", (*matrixRun).deploy}}, row.steps) {
 				began := time.Now()

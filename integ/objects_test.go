@@ -14,6 +14,7 @@ import (
 )
 
 func TestObjectStore(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	bucket := app.StartBucket(image.Hadoop)
 	bucket.WithdrawAccess(bucket.URL + "/savepoints")
@@ -52,6 +53,7 @@ func TestObjectStore(t *testing.T) {
 }
 
 func TestNoJobIsStoppedForStateThatFlinkCouldNotRestore(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	bucket := app.StartBucket(image.Presto)
 	app.Deploy(bucket.Spec(harness.Patch{"flinkConfig": harness.Patch{"s3.endpoint": bucket.OwnEndpoint}}))

@@ -11,6 +11,7 @@ import (
 
 // On a read-only root the image's plugin folder cannot be written, and the manifest does not show that a plugin is wanted.
 func TestKafkaPipelineOnFlink2WithPresto(t *testing.T) {
+	t.Parallel()
 	p := startPipeline(t, harness.Flink2, image.Presto)
 	p.app.Kubectl("create", "configmap", "variables",
 		"--from-literal=ENABLE_BUILT_IN_PLUGINS="+image.Presto.Jar(harness.Flink2), "--from-literal=AWS_EC2_METADATA_DISABLED=true")

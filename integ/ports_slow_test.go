@@ -25,6 +25,7 @@ func openToAll(policy *networkingv1.NetworkPolicy, number int32, name string) bo
 }
 
 func TestEveryPortThatFlinkListensOnIsClosedByDefault(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	app.Deploy(nil)
 	policies := env.Kube.NetworkingV1().NetworkPolicies(app.Namespace)

@@ -14,6 +14,7 @@ import (
 )
 
 func TestPreflightGuardsState(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(nil)
 	assertRefused(t, app, harness.Patch{"programArgs": app.Args("--max-parallelism", "7")}, v1beta1.ReasonStateIncompatible, "parallelism")

@@ -17,6 +17,7 @@ import (
 )
 
 func TestRecoveryFromLostObjects(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	app.Deploy(nil)
 	before := app.Get()
@@ -56,6 +57,7 @@ func TestLostStateIsNeverSilent(t *testing.T) {
 }
 
 func TestFixLandsOnAJobThatCrashes(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	app.Deploy(harness.Patch{"programArgs": app.Args("--tag", "old")})
 	before := app.Get()
@@ -79,6 +81,7 @@ func TestFixLandsOnAJobThatCrashes(t *testing.T) {
 }
 
 func TestRollbackOnRequestAndWithoutPreflight(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(nil)
 	revision := app.Get().Status.Current.Revision
@@ -103,6 +106,7 @@ func TestRollbackOnRequestAndWithoutPreflight(t *testing.T) {
 }
 
 func TestStatelessJobAndBoundedJob(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	app.Deploy(harness.Patch{"savepointDisabled": true, "flinkConfig": harness.Patch{intervalKey: nil}})
 	before := app.Get()

@@ -58,6 +58,7 @@ func TestScheduleSurvivesOperatorKills(t *testing.T) {
 }
 
 func TestRetentionInAnObjectStore(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink2)
 	bucket := app.StartBucket(image.Presto)
 	app.Deploy(bucket.SpecWithEntropy(harness.Patch{"savepoints": harness.Patch{"cleanCheckpoints": true}}))

@@ -17,6 +17,7 @@ import (
 )
 
 func TestDeletingASessionClusterStopsItsJobsWithSavepoints(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Apply(harness.Patch{"jarName": nil, "entryClass": nil, "programArgs": nil, "parallelism": nil, "taskManagerConfig": harness.Patch{"replicas": 1, "taskSlots": 2}})
 	app.AwaitPhase(v1beta1.PhaseRunning)

@@ -14,6 +14,7 @@ import (
 )
 
 func TestSingleFitsAQuotaForOneCluster(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Kubectl("create", "quota", "one-cluster", "--hard=pods=2,requests.memory=2400Mi")
 	app.Kubectl("wait", "quota/one-cluster", "--for=jsonpath={.status.hard.pods}=2")

@@ -30,6 +30,7 @@ func rollBackMissingJar(t *testing.T, app *harness.App) *v1beta1.RestorePoint {
 }
 
 func TestFailedUpdatesRollBackAndAFixRollsForward(t *testing.T) {
+	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
 	app.Deploy(nil)
 	assert.Equal(t, []string{onNode(rollBackMissingJar(t, app).Path)}, app.Savepoints())

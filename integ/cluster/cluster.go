@@ -157,6 +157,7 @@ func (c *Cluster) OperatorImage(ctx context.Context) (image.Archive, error) {
 // Load puts an image on the nodes, unless the same build is there already.
 func (c *Cluster) Load(ctx context.Context, archive image.Archive) error {
 	marker := c.state.path("loaded", archive.Name)
+	defer host.Lock(marker)()
 	if loaded, err := os.ReadFile(marker); err == nil && string(loaded) == archive.Path {
 		return nil
 	}

@@ -38,6 +38,7 @@ func (a *App) CurrentPods(role Role) []*corev1.Pod {
 // WhileOperatorIsDown kills the operator, does the work, and starts it again.
 func (a *App) WhileOperatorIsDown(work func()) {
 	a.t.Helper()
+	mustRunAlone(a.t)
 	require.NoError(a.t, a.env.Operator.Kill(a.t.Context()))
 	defer func() { require.NoError(a.t, a.env.Operator.Start(a.t.Context())) }()
 	work()

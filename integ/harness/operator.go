@@ -7,6 +7,7 @@ import (
 	"log"
 	"path/filepath"
 	"strings"
+	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -176,3 +177,6 @@ func (o *Operator) currentLogs(ctx context.Context) string {
 	}
 	return logs
 }
+
+// mustRunAlone is for what disturbs the operator, which all tests share. Package testing refuses Setenv in a parallel test.
+func mustRunAlone(t testing.TB) { t.Setenv("INTEG_ALONE", t.Name()) }

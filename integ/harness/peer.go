@@ -53,6 +53,7 @@ const briskPeer = "resyncPeriod: 2s"
 // SetOperatorAside stops our operator until the test ends.
 func (a *App) SetOperatorAside() {
 	a.t.Cleanup(func() { assert.NoError(a.t, a.env.installOver(context.Background())) })
+	mustRunAlone(a.t)
 	require.NoError(a.t, a.env.Operator.Stop(a.t.Context()))
 }
 
@@ -67,6 +68,7 @@ func (a *App) HandToPeer(settings string) (stop func()) {
 // SwapOperator installs our CRD and operator in place of Lyft's.
 func (a *App) SwapOperator() {
 	a.t.Helper()
+	mustRunAlone(a.t)
 	require.NoError(a.t, a.env.installOver(a.t.Context()))
 }
 

@@ -35,6 +35,7 @@ func (e *Env) Plugin(t testing.TB) Plugin {
 	require.NoError(t, err)
 	// A lasting path lets go build skip the link step when nothing changed.
 	binary := filepath.Join(cache, "plugin", "kubectl-flink")
+	defer host.Lock(binary)()
 	_, err = host.Run(t.Context(), "go", "build", "-C", e.Root, "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "./cmd/kubectl-flink")
 	require.NoError(t, err)
 	return Plugin{t: t, env: e, binary: binary}

@@ -28,6 +28,7 @@ import (
 // Configure restarts the operator with another configuration file, until the test ends.
 func (o *Operator) Configure(t testing.TB, config string) {
 	t.Helper()
+	mustRunAlone(t)
 	original, err := o.Config(t.Context())
 	require.NoError(t, err)
 	restartWith := func(ctx context.Context, text string) error {
@@ -48,6 +49,7 @@ func (o *Operator) RunOnHost(t *testing.T, config string) {
 // RunBeside runs a second operator as a process on this machine, until the test ends.
 func (o *Operator) RunBeside(t *testing.T, config string, flags ...string) (log func() string) {
 	t.Helper()
+	mustRunAlone(t)
 	dir := t.TempDir()
 	binary, configFile := filepath.Join(dir, "flinkoperator"), filepath.Join(dir, "config.yaml")
 	_, err := host.Run(t.Context(), "go", "build", "-C", o.env.Root, "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "./cmd/flinkoperator")

@@ -40,6 +40,7 @@ func cached(subject string, inputs []byte, build func(path string) error) (strin
 	}
 	dir := filepath.Join(cache, "images", strings.ReplaceAll(subject, ":", "-"))
 	path := filepath.Join(dir, fmt.Sprintf("%.8x.tar", sha256.Sum256(inputs)))
+	defer host.Lock(dir)()
 	if host.Exists(path) {
 		return path, nil
 	}

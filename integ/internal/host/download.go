@@ -44,6 +44,7 @@ func once(name string, create func(path string) error) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(cache, name)
+	defer Lock(path)()
 	if Exists(path) {
 		return path, nil
 	}

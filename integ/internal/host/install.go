@@ -15,6 +15,7 @@ func InstallDebianPackages(ctx context.Context, packages ...string) error {
 	if _, err := exec.LookPath("apt-get"); err != nil {
 		return fmt.Errorf("apt-get is missing, and is needed to install %s", strings.Join(packages, ", "))
 	}
+	defer Lock("apt-get")()
 	// dpkg-query fails for a package that it has never seen, which the count below covers.
 	states, _ := Run(ctx, "dpkg-query", append([]string{"--show", "--showformat=${db:Status-Abbrev}"}, packages...)...)
 	if strings.Count(states, "ii") == len(packages) {
@@ -38,6 +39,7 @@ func CondaEnvironment(ctx context.Context, name string, createArgs ...string) (s
 	}
 	prefix := filepath.Join(cache, "conda", name)
 	complete := filepath.Join(prefix, ".complete")
+	defer Lock(prefix)()
 	if Exists(complete) {
 		return prefix, nil
 	}
@@ -66,6 +68,7 @@ func GoTools(ctx context.Context, module string, buildFlags ...string) (string, 
 		return "", err
 	}
 	dir := filepath.Join(cache, "tools", module)
+	defer Lock(dir)()
 	if !Exists(dir) {
 		log.Printf("building %s", module)
 	}

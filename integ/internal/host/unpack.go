@@ -19,6 +19,7 @@ func UnpackDebianPackages(ctx context.Context, release string, packages ...strin
 		return "", err
 	}
 	dir := filepath.Join(cache, "debian", release+"-"+strings.Join(packages, "-"))
+	defer Lock(dir)()
 	if Exists(dir) {
 		return dir, nil
 	}
