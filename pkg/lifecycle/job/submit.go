@@ -109,7 +109,7 @@ func (s Steps) AwaitSubmission() model.Outcome {
 		return submitting(next)
 	case last.Refused():
 		next.Fence = &v1beta1.Fence{Since: s.Stamp(), NoCheckpoint: true}
-		return model.Fail(model.ReasonOfProgramFailure(last.Err.Error()), "The job cannot start: %s", model.ExplainProgramFailure(last.Err.Error()))
+		return model.FailProgram("The job", last.Err.Error())
 	case last.Succeeded():
 		return model.Retry(v1beta1.ReasonSubmissionFailed, "Flink accepted job %s but does not list it", next.JobID)
 	case errors.Is(last.Err, flink.ErrOtherProcess):

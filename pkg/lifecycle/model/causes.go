@@ -22,23 +22,15 @@ func (s *Scope) CauseOfFailure(run *v1beta1.Run) string {
 	return cmp.Or(cause, "Flink gives no cause; see the JobManager's log")
 }
 
-// ReasonOfProgramFailure tells a setting that Flink cannot read from a fault of the job itself.
-func ReasonOfProgramFailure(cause string) v1beta1.Reason {
-	if strings.Contains(cause, flink.UnparsedSetting) {
-		return v1beta1.ReasonSettingRefused
-	}
-	return v1beta1.ReasonProgramFailed
-}
-
-// ExplainProgramFailure adds the remedy to why a main() failed.
-func ExplainProgramFailure(cause string) string {
+// FailProgram is the outcome of a main() that has failed, with the remedy. The subject names the job.
+func FailProgram(subject, cause string) Outcome {
+	reason, explanation := v1beta1.ReasonProgramFailed, cause+". Correct the job's code, its fields in the spec, web.upload.dir or the image"
 	if remedy := memoryRemedy(cause, workload.JobManager); remedy != "" {
-		return remedy + ", since main() runs in the JobManager"
+		explanation = remedy + ", since main() runs in the JobManager"
+	} else if strings.Contains(cause, flink.UnparsedSetting) {
+		reason, explanation = v1beta1.ReasonSettingRefused, strings.TrimSuffix(cause, ".")+". Correct that setting in spec.flinkConfig, or wherever else it is set"
 	}
-	if strings.Contains(cause, flink.UnparsedSetting) {
-		return strings.TrimSuffix(cause, ".") + ". Correct that setting in spec.flinkConfig, or wherever else it is set"
-	}
-	return cause + ". Correct the job's code, its fields in the spec, web.upload.dir or the image"
+	return Fail(reason, "%s cannot start: %s", subject, explanation)
 }
 
 // ExplainTaskFailure adds the remedy, if there is one, to why a task failed.

@@ -30,7 +30,7 @@ func (s Steps) CheckUpdate() (Findings, model.Outcome) {
 	findings := Findings{Complete: programChecked && storageChecked, SavepointFutile: storage.futile, inconclusive: program.Inconclusive}
 	switch {
 	case program.Broken != "":
-		return findings, model.Fail(model.ReasonOfProgramFailure(program.Broken), "The new job cannot start: %s", model.ExplainProgramFailure(program.Broken))
+		return findings, model.FailProgram("The new job", program.Broken)
 	case program.Misfit != "":
 		return findings, model.Fail(v1beta1.ReasonStateIncompatible, "The new job cannot restore the state: %s", program.Misfit)
 	case storage.unreadable != "":
