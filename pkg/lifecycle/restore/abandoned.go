@@ -26,9 +26,9 @@ func (s Steps) SearchAbandoned(run *v1beta1.Run) (settled bool, _ model.Outcome)
 	case !outcome.Trouble:
 		return outcome.IsDone(), outcome
 	default:
-		// The directory may be the very mistake that the job failed for.
+		// The directory may be the very mistake that the job failed for. An update that drops state waits too, since it may be rolled back.
 		outcome.Message += ", or set spec.fallbackWithoutState to ignore that job, which was never confirmed, and start from the state that it had restored"
-		return run.Fence.NoCheckpoint || s.DropsState() || (s.Spec.FallbackWithoutState && s.Expired(run.Fence.Since.Time, model.TroubleLimitWhileDown)), outcome
+		return run.Fence.NoCheckpoint || (s.Spec.FallbackWithoutState && s.Expired(run.Fence.Since.Time, model.TroubleLimitWhileDown)), outcome
 	}
 }
 

@@ -226,3 +226,20 @@ func TestAnAbandonedJobIsNotForgottenBeforeItsStatisticsAreRead(t *testing.T) {
 	f.Pass(model.BlipLimit)
 	assert.Nil(t, f.Status.Abandoned, "the wait is bounded")
 }
+
+func TestAnUpdateThatDropsStateDoesNotForgetAJobWhoseCheckpointsCannotBeRead(t *testing.T) {
+	f := lifecycletest.New(t)
+	f.Running()
+	f.UpdateSubmitted()
+	f.See(f.Status.Next, lifecycletest.JobIs(flink.Running))
+	f.App.Spec.Image, f.App.Spec.SavepointDisabled = "orders:3", true
+	f.Pass(time.Minute)
+	abandoned := f.Status.Abandoned
+	f.See(abandoned, lifecycletest.JobIs(flink.Canceled))
+	lifecycletest.Answer[flink.Look](f, flink.Result{}, lifecycletest.Refused)
+	assert.NotNil(t, f.Status.Abandoned, "a rollback of this update would go back behind that job")
+
+	f.App.Spec.FallbackWithoutState = true
+	f.Pass(model.TroubleLimitWhileDown)
+	assert.Nil(t, f.Status.Abandoned)
+}
