@@ -3,6 +3,7 @@ package controller
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +27,9 @@ type simLegacy struct {
 	hidesJob bool
 	// unconfirmedJob says that it had started a job which this operator had yet to confirm.
 	unconfirmedJob bool
+	// adopter is the operator that has adopted it, after so many reconciles.
+	adopter      *simOperator
+	adoptedAfter int
 	// hashes holds, by cluster id, the hash that a rescale in place has given it.
 	hashes map[string]string
 	// recorded holds the savepoints that its status has named.
@@ -51,7 +55,13 @@ func (l *simLife) rivalsOf(job *simJob) []*flinktest.Snapshot {
 	if !job.lyfts || !l.legacy.overlap {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(job.line.newest), func(state *flinktest.Snapshot) bool { return state == nil || state.Job == job.Job })
+	// A rival that has yet to commit anything holds the state that it restored, though the job that took that state has gone on.
+	held := func(state *flinktest.Snapshot) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Values(l.jobs)), func(rival *simJob) bool {
+			return rival.lyfts && rival.Job != nil && rival.Restored == state && rival.Committed() == nil && rival.CanWrite()
+		})
+	}
+	return slices.DeleteFunc(slices.Clone(job.line.newest), func(state *flinktest.Snapshot) bool { return state == nil || (state.Job == job.Job && !held(state)) })
 }
 
 // givenUpByLyft is a job that status does not have to name: one that has a successor or that the user has cancelled, or a second one whose JobManager is gone.
@@ -101,6 +111,9 @@ func (s *simulation) lostWithItsDirectory(life *simLife) bool {
 // checkAdoption is for the write of status that takes the application over.
 func (s *simulation) checkAdoption(before, app *v1beta1.FlinkApplication) {
 	s.reached["adoption"] = true
+	if o := s.operator; o != nil {
+		s.life().legacy.adopter, s.life().legacy.adoptedAfter = o, o.reconciles
+	}
 	submitting := before.Status.SavepointTriggerID != "" ||
 		slices.Contains([]v1beta1.Phase{v1beta1.PhaseSavepointing, v1beta1.PhaseSubmittingJob, v1beta1.PhaseRollingBackJob}, before.Status.Phase)
 	s.life().legacy.hidesJob = submitting && (s.life().unattended || s.felt(jobManagerLost|deploymentRemoved|serviceRemoved, simStart) > 0 || slices.ContainsFunc(s.clusters, s.harmed))
@@ -120,6 +133,12 @@ func (s *simulation) checkAdoption(before, app *v1beta1.FlinkApplication) {
 			s.fail(onlyBySpec, "job %s does not survive the adoption", short(job.ID))
 		}
 	}
+}
+
+// isAdopting reports whether the reconcile that has recorded the adoption is still under way.
+func (s *simulation) isAdopting() bool {
+	legacy := s.life().legacy
+	return s.operator != nil && s.operator == legacy.adopter && s.operator.reconciles == legacy.adoptedAfter
 }
 
 // checkStaysDown is for a job that this operator has just submitted.

@@ -174,7 +174,8 @@ func (o *simOperator) checkReconcile(err error) {
 			o.sim.fail("no panic", "%s", cause)
 		}
 	}
-	if o.reconciles++; o.Now().Sub(o.windowStart) > hotWindow {
+	// Each new spec is new work.
+	if o.reconciles++; o.sim.lastApplied.After(o.windowStart) || o.Now().Sub(o.windowStart) > hotWindow {
 		o.windowStart, o.windowReconciles, o.windowVersions = o.Now(), 0, 1
 	}
 	if app := o.sim.app(); app != nil && app.Status.Established != nil {

@@ -100,6 +100,8 @@ func (s *simulation) await(limit time.Duration, objection func() string) bool {
 			s.fail(neverStuck, "after %s with no fault, %s", limit, cause)
 		case cause != "":
 			calmSince = s.clock.Now()
+		case s.takesRequestedSavepoint() && s.clock.Now().Before(deadline):
+			calmSince = s.clock.Now()
 		case s.clock.Now().Sub(calmSince) < longestLag+5*time.Second:
 			writes, reconciles = s.operator.writes, s.operator.reconciles
 		case s.clock.Now().Sub(calmSince) >= longestLag+calmPeriod:
@@ -122,6 +124,12 @@ func (s *simulation) await(limit time.Duration, objection func() string) bool {
 		}
 	}
 	return false
+}
+
+// takesRequestedSavepoint is work and no rest, though the application is ready. A schedule has an allowance instead.
+func (s *simulation) takesRequestedSavepoint() bool {
+	app := s.app()
+	return app != nil && app.Status.Savepointing.InFlight != nil && app.Status.Savepointing.Schedule == ""
 }
 
 func (s *simulation) unsettled() string {

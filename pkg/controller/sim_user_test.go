@@ -144,6 +144,7 @@ func (s *simulation) apply(manifest simManifest) {
 	}
 	life := s.life()
 	life.applied, life.appliedAt = append(life.applied, manifest), append(life.appliedAt, s.clock.Now())
+	s.lastApplied = s.clock.Now()
 	if spec.DeploymentMode != v1beta1.DeploymentModeSingle {
 		clear(life.solitary)
 	}
@@ -191,8 +192,8 @@ func (s *simulation) deleteApp(mode v1beta1.DeleteMode, foreground bool) {
 	s.edit(func(manifest *simManifest) { manifest.options.DeleteMode = mode })
 	if app := s.app(); app != nil {
 		s.log("user", "deletes the application (foreground: %t)", foreground)
-		// Until the adoption its cluster has no second owner, so the garbage collector takes it at once.
-		s.life().unattended = s.life().unattended || (foreground && s.life().legacy != nil && app.Status.Adoption == nil)
+		// Until the reconcile that adopts it has ended, its cluster has no second owner, so the garbage collector takes it at once.
+		s.life().unattended = s.life().unattended || (foreground && s.life().legacy != nil && (app.Status.Adoption == nil || s.isAdopting()))
 		s.must(s.server.Delete(app, foreground))
 	}
 }

@@ -45,6 +45,8 @@ type simulation struct {
 	rival *simOperator
 	// lastWrite is that of any status.
 	lastWrite simWrite
+	// lastApplied is when the user last applied a manifest.
+	lastApplied time.Time
 	// backup is nil until one has been taken.
 	backup *simBackup
 	// announced holds the jobs that the last pointer names as about to start.
