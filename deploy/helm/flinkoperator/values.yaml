@@ -14,7 +14,7 @@ podDisruptionBudget: true
 # These suit up to 2,000 applications; docs/performance.md has a table.
 resources:
   requests: {cpu: 50m, memory: 64Mi}
-  limits: {memory: 256Mi}
+  limits: {memory: 384Mi}
 
 podLabels: {}
 podAnnotations: {}
