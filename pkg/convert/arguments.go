@@ -116,6 +116,9 @@ func (c *conversion) takeStandaloneOptions(e *environment, arguments []string) [
 		if !isSetting || !hasValue {
 			break
 		}
+		if key == "parallelism.default" {
+			c.fault("spec.job.args sets %s, which overrode the job's parallelism and no longer would; move the number to spec.job.parallelism", key)
+		}
 		c.settings.fields[key], arguments = c.fillIn(e, "spec.job.args", value), arguments[used:]
 		c.note("the argument -D%s is now in spec.flinkConfig, because Flink read it and the job did not", key)
 	}

@@ -89,16 +89,7 @@ func (c *clusterConversion) convertProperties() {
 	for _, key := range []string{"jobmanager.rpc.address", "jobmanager.rpc.port", "blob.server.port", "query.server.port", "rest.port"} {
 		c.drop(c.settings, key, "the other operator ignores it too")
 	}
-	// The other operator writes each value into Flink's file with no quotes. Only Flink 2's file is YAML.
-	ends := []string{"\n", "#"}
-	if strings.HasPrefix(textAt(c.spec, "flinkVersion"), "2") {
-		ends[1] = " #"
-	}
-	for _, key := range sortedKeys(c.settings.fields) {
-		if value := c.settings.peek(key); strings.Contains(value, ends[0]) || strings.Contains(value, ends[1]) {
-			c.fault("%s has a # or a line break, at which Flink stopped reading it, and would now arrive whole; check the value in the result", c.settings.pathOf(key))
-		}
-	}
+	c.checkSettingsFile()
 }
 
 func (c *clusterConversion) convertPorts() {

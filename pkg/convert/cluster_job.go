@@ -64,7 +64,11 @@ func (c *clusterConversion) convertProgram(job source, variables *environment) {
 	}
 	// flink run reads no option after a jar.
 	if arguments = slices.Concat(python, arguments); (jar == "" || !c.submitter) && isPython(class, arguments) {
-		c.setArguments(variables, c.convertPython(variables, arguments))
+		arguments = c.convertPython(variables, arguments)
+		if c.submitter && len(arguments) > 0 && strings.HasPrefix(arguments[0], "-D") {
+			c.fault("spec.job.args has the option -D, which Flink read and the job would now receive; move its setting to spec.flinkProperties")
+		}
+		c.setArguments(variables, arguments)
 		return
 	}
 	if strings.HasPrefix(jar, "/") {

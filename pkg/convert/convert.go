@@ -65,6 +65,8 @@ func Convert(original *unstructured.Unstructured, savepoints Savepoints) Result 
 	}
 	if !isEmpty(original.Object["status"]) || original.GetUID() != "" {
 		c.carryOver(state)
+	} else {
+		c.noteFirstState()
 	}
 	c.writeSettings()
 	c.refuseUnread(c.from)

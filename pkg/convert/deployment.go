@@ -26,6 +26,9 @@ func (c *deploymentConversion) convert() {
 	c.convertFieldOrSetting("serviceAccount", "serviceAccountName", "kubernetes.service-account")
 	set(c.spec, "restartNonce", from.text("restartNonce"))
 	set(c.spec, "flinkVersion", strings.ReplaceAll(strings.TrimPrefix(from.text("flinkVersion"), "v"), "_", "."))
+	if !c.readsYAML() {
+		c.checkSettingsFile()
+	}
 	c.convertLogConfiguration()
 	c.convertPorts()
 	variables := c.convertPods()
@@ -111,6 +114,9 @@ func (c *deploymentConversion) convertReplicas() {
 	c.drop(c.settings, "parallelism.default", "spec.parallelism overrides it")
 	set(c.spec, "parallelism", parallelism)
 	c.checkParallelismOverrides(parallelism, slots)
+	if !c.standalone {
+		c.note("Flink no longer starts TaskManagers on demand; raise spec.parallelism if the job's code asks for more slots")
+	}
 }
 
 func (c *deploymentConversion) convertService() {

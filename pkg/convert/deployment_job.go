@@ -1,11 +1,18 @@
 package convert
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
 // convertJob takes the JobManager's environment if Kubernetes filled that into the job's arguments.
 func (c *deploymentConversion) convertJob(job source, variables *environment) {
+	// The job's arguments may add these keys, and then they did count.
+	for _, key := range v1beta1.RestorePathKeys {
+		c.refuse(c.settings, key, "Apache's operator ignores it, so remove it, or move it to spec.job.initialSavepointPath if the job is to start from it")
+	}
 	c.convertProgram(job, variables)
 	// Apache's operator names a job after its resource, and the name is a label of the job's metrics.
 	if !c.settings.has("pipeline.name") {
@@ -13,11 +20,13 @@ func (c *deploymentConversion) convertJob(job source, variables *environment) {
 	}
 	set(c.spec, "savepointPath", c.fillIn(variables, job.pathOf("initialSavepointPath"), job.text("initialSavepointPath")))
 	allow := false
+	// Flink prefers the second key.
 	for _, key := range []string{"execution.savepoint.ignore-unclaimed-state", "execution.state-recovery.ignore-unclaimed-state"} {
 		if job.has("allowNonRestoredState") {
 			c.drop(c.settings, key, "spec.job.allowNonRestoredState overrides it")
+		} else if c.settings.has(key) {
+			allow = c.settings.flag(key)
 		}
-		allow = c.settings.flag(key) || allow
 	}
 	set(c.spec, "allowNonRestoredState", job.flag("allowNonRestoredState") || allow)
 	set(c.spec, "suspend", !job.takeIf("state", "running") && job.takeIf("state", "suspended"))
@@ -44,6 +53,11 @@ func (c *deploymentConversion) convertProgram(job source, variables *environment
 	arguments := job.texts("args")
 	if c.standalone {
 		arguments = c.takeStandaloneOptions(variables, arguments)
+	} else if !c.readsYAML() {
+		// In native mode, the arguments reached the JobManager as one of its settings.
+		if i := slices.IndexFunc(arguments, func(word string) bool { return strings.ContainsAny(word, "#\n") }); i >= 0 {
+			c.fault(wasCut, trailOf(job.pathOf("args")).item(i))
+		}
 	}
 	c.refuse(c.settings, "user.artifacts.artifact-list", "put those files into the image, or fetch them with an init container")
 	c.refuse(c.settings, "user.artifacts.http-headers", "put the credentials into spec.jarURI, as in https://user:${TOKEN}@host/job.jar")

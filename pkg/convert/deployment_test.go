@@ -21,6 +21,7 @@ func TestApacheResources(t *testing.T) {
 		"no memory":                 {spec: "taskManager: null", fault: "spec.taskManager gives no memory"},
 		"a device":                  {spec: "flinkConfiguration: {external-resource.gpu.kubernetes.config-key: example.com/gpu}", fault: "ask for the device"},
 		"TaskManagers on demand":    {spec: "job: null", fault: "no longer starts TaskManagers on demand"},
+		"the same for a job":        {remark: "raise spec.parallelism if the job's code asks for more slots"},
 		"a vertex with more tasks":  {spec: "flinkConfiguration: {pipeline.jobvertex-parallelism-overrides: 'a:2,b:8'}", fault: "needs 8 slots"},
 		"the same, standalone":      {spec: "mode: standalone, flinkConfiguration: {pipeline.jobvertex-parallelism-overrides: {a: 2, b: 8}}", want: values{"parallelism": "8"}},
 	})
@@ -96,7 +97,7 @@ func TestApachePods(t *testing.T) {
 func TestApachePrograms(t *testing.T) {
 	assertMeanings(t, plainApache, map[string]meaning{
 		"Python by its arguments": {spec: "job: {args: [-py, /a.py, --rate, 5]}", want: values{"python": "script: /a.py", "jarURI": "null", "programArgsList": "[--rate, '5']"}, remark: "spec.job.jarURI"},
-		"all options for Python": {spec: "job: {args: [--pyFiles=/a, -pypath, /b, -pyreq, '/c#/d', --pyModule, e, --, -pyfs, f]}",
+		"all options for Python": {spec: "flinkVersion: v2_0, job: {args: [--pyFiles=/a, -pypath, /b, -pyreq, '/c#/d', --pyModule, e, --, -pyfs, f]}",
 			want: values{"python": "{module: e, files: [/a]}", "flinkConfig": "{pipeline.name: a, python.pythonpath: /b, python.requirements: '/c#/d'}", "programArgsList": "[-pyfs, f]"}},
 		"a script after the job's arguments": {spec: "job: {args: [--rate, 5, -py, /a.py]}", fault: "does not begin with its script"},
 		"another option of flink run":        {spec: "job: {args: [-py, /a.py, -p, 4]}", fault: "has the option -p"},
@@ -109,6 +110,28 @@ func TestApachePrograms(t *testing.T) {
 			want: values{"programArgsList": "[$(A), $$(B), $]"}},
 		"settings among the arguments": {spec: "mode: standalone, job: {args: [-Da=b, -D, c=d, --e, -Df=g]}",
 			want: values{"flinkConfig": "{pipeline.name: a, a: b, c: d}", "programArgsList": "[--e, -Df=g]"}},
-		"an option of standalone-job": {spec: "mode: standalone, job: {args: [--fromSavepoint, a]}", fault: "has the option --fromSavepoint"},
+		"a parallelism among the arguments": {spec: "mode: standalone, job: {args: [-Dparallelism.default=8]}", fault: "move the number to spec.job.parallelism"},
+		"an option of standalone-job":       {spec: "mode: standalone, job: {args: [--fromSavepoint, a]}", fault: "has the option --fromSavepoint"},
+	})
+}
+
+func TestApacheState(t *testing.T) {
+	assertMeanings(t, plainApache, map[string]meaning{
+		"a file has no state":     {spec: "job: {upgradeMode: last-state}", remark: "starts from empty state, and not from what the original job has reached"},
+		"or an old one":           {spec: "job: {initialSavepointPath: 's3://old'}", remark: "starts from the savepoint in the manifest, and not"},
+		"a path that was ignored": {spec: "flinkConfiguration: {execution.savepoint.path: 's3://old'}", want: values{"flinkConfig": "{pipeline.name: a}"}, fault: "Apache's operator ignores it"},
+		"a path that counted":     {spec: "mode: standalone, job: {args: ['-Dexecution.savepoint.path=s3://old']}", remark: "starts from the savepoint in the manifest"},
+		"the newer key wins": {spec: "flinkConfiguration: {execution.savepoint.ignore-unclaimed-state: true, execution.state-recovery.ignore-unclaimed-state: false}",
+			want: values{"allowNonRestoredState": "null", "flinkConfig": "{pipeline.name: a}"}},
+	})
+}
+
+func TestApacheValuesThatPassedThroughFlinksFile(t *testing.T) {
+	assertMeanings(t, plainApache, map[string]meaning{
+		"a setting that was cut":   {spec: "flinkConfiguration: {state.checkpoints.dir: 's3://a/b#c'}", fault: "spec.flinkConfiguration.state.checkpoints.dir has a #"},
+		"an argument that was cut": {spec: "job: {args: [--channel, '#a', --live]}", fault: "spec.job.args[1] has a #"},
+		"an empty setting":         {spec: "flinkConfiguration: {state.backend.type: ''}", want: values{"flinkConfig": "{pipeline.name: a}"}, remark: "it has no value"},
+		"Flink 2 read them whole":  {spec: `flinkVersion: v2_0, flinkConfiguration: {a: "'b #c'", d: ''}, job: {args: ['#a']}`, want: values{"flinkConfig/d": "''"}},
+		"what took another way":    {spec: "mode: standalone, flinkConfiguration: {containerized.master.env.A: '#', kubernetes.jobmanager.annotations.a: '#'}, job: {args: ['#a']}"},
 	})
 }

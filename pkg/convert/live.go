@@ -8,6 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
 // liveState is what the status of a live original says about its job.
@@ -45,6 +47,18 @@ func (c *conversion) carryOver(state liveState) {
 		c.note("spec.suspend is set, because the original job left no savepoint. Put its newest checkpoint in spec.savepointPath, and clear spec.suspend")
 	}
 	c.spec["suspend"] = true
+}
+
+// noteFirstState is for an original without a status, whose job may have run for a long time.
+func (c *conversion) noteFirstState() {
+	const remedy = "and not from what the original job has reached; if that has run, stop it with a savepoint and convert the live resource"
+	switch {
+	case !c.from.has("job"):
+	case c.spec["savepointPath"] != nil, slices.ContainsFunc(v1beta1.RestorePathKeys, c.settings.has):
+		c.note("the job starts from the savepoint in the manifest, " + remedy)
+	case c.spec["savepointDisabled"] == nil:
+		c.note("the job starts from empty state, " + remedy)
+	}
 }
 
 func (c *conversion) clusterState(original object) liveState {

@@ -74,6 +74,32 @@ func (c *conversion) asSent(key string, value manifest.Unquoted) string {
 	return value.Text
 }
 
+// readsYAML is false for Flink 1, which the other operators give a flat file whose values end at a # or a line break.
+func (c *conversion) readsYAML() bool { return strings.HasPrefix(textAt(c.spec, "flinkVersion"), "2") }
+
+const wasCut = "%s has a # or a line break, at which Flink stopped reading it, and would now arrive whole; check the value in the result"
+
+// checkSettingsFile is for an operator that wrote each value into Flink's file with no quotes of its own.
+func (c *conversion) checkSettingsFile() {
+	comment := "#"
+	if c.readsYAML() {
+		comment = " #"
+	}
+	for _, key := range sortedKeys(c.settings.fields) {
+		switch value, path := c.settings.peek(key), c.settings.pathOf(key); {
+		// Apache's operator reads these without the file.
+		case strings.HasPrefix(key, "kubernetes."), strings.HasPrefix(key, "containerized."):
+		case value == "":
+			c.settings.take(key)
+			remark(&c.Dropped, "%s: Flink passed over it, because it has no value", path)
+		case c.readsYAML() && (value[0] == '"' || value[0] == '\''):
+			c.fault("%s has quotes within its value, which Flink removed and would now keep; remove them", path)
+		case strings.Contains(value, "\n"), strings.Contains(value, comment):
+			c.fault(wasCut, path)
+		}
+	}
+}
+
 var variableSign = regexp.MustCompile(`\$[A-Za-z_{]`)
 
 // writeSettings carries over the settings that have not become fields.

@@ -103,3 +103,8 @@ Manifest:
 Notes:
 - other jars in /opt/flink/usrlib are no longer on the job's class path; if the image
   has any, move them to /opt/flink/lib
+- Flink no longer starts TaskManagers on demand; raise spec.parallelism if the job's
+  code asks for more slots
+- the job starts from the savepoint in the manifest, and not from what the original
+  job has reached; if that has run, stop it with a savepoint and convert the live
+  resource

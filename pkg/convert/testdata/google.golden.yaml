@@ -32,3 +32,5 @@ Manifest:
 Notes:
 - the number of TaskManagers follows from the parallelism, so it is now 1 instead
   of 2; raise spec.parallelism if the job's code asks for more slots
+- the job starts from empty state, and not from what the original job has reached;
+  if that has run, stop it with a savepoint and convert the live resource

@@ -205,4 +205,7 @@ Notes:
 - the pods go to the scheduler volcano one by one, not as a gang
 - the pods stay after the job has ended, whatever spec.job.cleanupPolicy says; set
   spec.cleanupAfter to remove them
+- the job starts from the savepoint in the manifest, and not from what the original
+  job has reached; if that has run, stop it with a savepoint and convert the live
+  resource
 - the job now takes a checkpoint every minute, unless its code or its image sets execution.checkpointing.interval
