@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -81,14 +79,7 @@ func (p *plugin) convertLive(ctx context.Context, argument string) error {
 	return p.convert([]*unstructured.Unstructured{original}, convert.SavepointsIn(snapshots))
 }
 
-// manyObjects is where memory begins to matter more than speed.
-const manyObjects = 2000
-
 func (p *plugin) convert(objects []*unstructured.Unstructured, savepoints convert.Savepoints) error {
-	// Collecting garbage less often is faster, and the process exits soon anyway.
-	if len(objects) <= manyObjects {
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
-	}
 	results := make([]convert.Result, len(objects))
 	inParallel(len(objects), func(i int) { results[i] = convert.Convert(objects[i], savepoints) })
 	if !slices.ContainsFunc(results, func(result convert.Result) bool { return result.Converted() }) {
@@ -115,23 +106,17 @@ func inParallel(count int, do func(i int)) {
 }
 
 func (p *plugin) printManifests(results []convert.Result) error {
-	if p.format == "json" {
-		manifests := make([]any, len(results))
-		for i, result := range results {
-			manifests[i] = result.Manifest
-		}
-		if len(manifests) == 1 {
-			return p.encode(manifests[0])
-		}
-		return p.encode(map[string]any{"apiVersion": "v1", "kind": "List", "items": manifests})
+	manifests := make([]map[string]any, len(results))
+	for i, result := range results {
+		manifests[i] = result.Manifest
 	}
-	texts, errs := make([][]byte, len(results)), make([]error, len(results))
-	inParallel(len(results), func(i int) { texts[i], errs[i] = manifest.YAML(results[i].Manifest) })
-	if err := errors.Join(errs...); err != nil {
-		return err
+	switch {
+	case p.format != "json":
+		return manifest.WriteYAML(p.Out, manifests...)
+	case len(manifests) == 1:
+		return p.encode(manifests[0])
 	}
-	_, err := p.Out.Write(bytes.Join(texts, []byte("---\n")))
-	return err
+	return p.encode(map[string]any{"apiVersion": "v1", "kind": "List", "items": manifests})
 }
 
 func (p *plugin) printRemarks(objects []*unstructured.Unstructured, results []convert.Result) (failure error) {

@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -18,6 +19,13 @@ func decode(t *testing.T, text string) map[string]any {
 	require.NoError(t, decoder.Decode(strings.NewReader(text)), text)
 	require.Len(t, decoder.Objects, 1, text)
 	return decoder.Objects[0].Object
+}
+
+func encode(t *testing.T, objects ...map[string]any) string {
+	t.Helper()
+	var text strings.Builder
+	require.NoError(t, WriteYAML(&text, objects...))
+	return text.String()
 }
 
 func asKubectlReads(t *testing.T, text string) (object map[string]any) {
@@ -44,18 +52,40 @@ func TestValuesAreReadAsKubectlReadsThem(t *testing.T) {
 func TestAnEncodedObjectMeansTheSameToKubectl(t *testing.T) {
 	for _, value := range values {
 		text := "kind: A\nvalue: " + value
-		encoded, err := YAML(decode(t, text))
-		require.NoError(t, err)
-		assert.Equal(t, asKubectlReads(t, text), asKubectlReads(t, string(encoded)), value)
+		assert.Equal(t, asKubectlReads(t, text), asKubectlReads(t, encode(t, decode(t, text))), value)
 	}
+}
+
+func FuzzTextSurvivesEncodingInAnyPlace(f *testing.F) {
+	for _, text := range append([]string{"<<", "Null", "a\n\n", " a\n\n b", "\n", "a\n  \nb", "a\u2028b", "a\n---\nb", strings.Repeat("k", 2000)}, values...) {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ToValidUTF8(text, "")
+		inner := map[string]any{text: []any{text, []any{text, text}, map[string]any{text: text, "z": []any{}}}}
+		object := map[string]any{"a": text, "b": map[string]any{text: inner}, "c": []any{inner, text}}
+		assert.Equal(t, object, asKubectlReads(t, encode(t, object)))
+	})
+}
+
+func TestObjectsAreWrittenInKubectlsLayout(t *testing.T) {
+	const text = "a:\n  b:\n  - c: |\n      d\n\n      e\n    f: {}\n  - - \"1\"\n    - null\nkind: A\n"
+	assert.Equal(t, text+"---\n"+text, encode(t, decode(t, text), decode(t, text)))
+}
+
+func TestEncodingTakesLessMemoryThanItsOutput(t *testing.T) {
+	object := decode(t, "kind: A\nv: "+strings.Replace(nested("{a: ", "}", 90), "1", "["+strings.Repeat("1,", 50_000)+"]", 1))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	require.NoError(t, WriteYAML(io.Discard, object))
+	runtime.ReadMemStats(&after)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(len(encode(t, object))))
 }
 
 func TestASpellingThatKubectlLosesIsKept(t *testing.T) {
 	object := decode(t, "kind: A\nvalue: [1.10, 010, off, 1.1, 8, false]")
 	assert.Equal(t, []any{Unquoted{"1.10", 1.1}, Unquoted{"010", int64(8)}, Unquoted{"off", false}, 1.1, int64(8), false}, object["value"])
-	encoded, err := YAML(object)
-	require.NoError(t, err)
-	assert.Equal(t, "kind: A\nvalue:\n- 1.10\n- 010\n- off\n- 1.1\n- 8\n- false\n", string(encoded))
+	assert.Equal(t, "kind: A\nvalue:\n- 1.10\n- 010\n- off\n- 1.1\n- 8\n- false\n", encode(t, object))
 	assert.Equal(t, []any{Unquoted{"1.10", 1.1}, int64(2)}, decode(t, `{"kind": "A", "value": [1.10, 2]}`)["value"])
 }
 

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // Unquoted is a number or a boolean whose spelling kubectl does not keep, such as 1.10, 010 or yes.
@@ -13,11 +11,6 @@ type Unquoted struct {
 	Text string
 	// Value is what kubectl sends: a bool, an int64 or a float64.
 	Value any
-}
-
-// MarshalYAML keeps the spelling, which kubectl reads as before.
-func (u Unquoted) MarshalYAML() (any, error) {
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: u.Text}, nil
 }
 
 // MarshalJSON gives the value, since JSON has no such spellings.
