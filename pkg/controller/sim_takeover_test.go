@@ -182,3 +182,20 @@ func TestAnUpdateThatLyftHadYetToSubmitIsCompleted(t *testing.T) {
 	require.True(t, s.runUntil(5*time.Minute, s.runsPlainly))
 	assert.Equal(t, lyft.status.SavepointPath, s.app().Status.Current.RestorePoint.Path)
 }
+
+func TestTheFirstCheckpointOfAnAdoptedJobIsFoundThoughItComesJustBeforeTheCancel(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	design := plainDesign
+	design.Code, design.Interval = ownDirectory, time.Minute
+	job := s.deployByLyft(simManifest{simDesign: design}, 0).old.job
+	s.life().legacy.applied = 1
+	// Flink then answers from a cache that the adoption has filled.
+	s.run(job.SubmittedAt.Add(design.Interval).Sub(s.clock.Now()))
+	s.startOperator()
+	require.Nil(t, job.Committed())
+	require.True(t, s.runUntil(2*time.Minute, func() bool { return job.Committed() != nil }))
+	s.deleteApp(v1beta1.DeleteModeForceCancel, false)
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.app() == nil }))
+	assert.Equal(t, job.Committed().Path, s.recordOf(s.life()).Path)
+}

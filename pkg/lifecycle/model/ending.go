@@ -68,17 +68,19 @@ func (s *Scope) AwaitsExplanation(run *v1beta1.Run) bool {
 	return FinishUnexplained(run) && s.mayExplain(run)
 }
 
-// AwaitsAdoptedSavepoint reports whether the JobManager may yet show a savepoint with which Lyft's operator had a job cancelled.
-func (s *Scope) AwaitsAdoptedSavepoint(run *v1beta1.Run) bool {
+// AwaitsAdoptedState reports whether the JobManager may yet show state of an adopted job that no search would find. That is a savepoint
+// with which Lyft's operator had the job cancelled, or a first checkpoint, whose directory the job's code may have chosen.
+func (s *Scope) AwaitsAdoptedState(run *v1beta1.Run) bool {
 	// This operator may have asked for a stop just after that cancel.
 	byOthers := run.Ended != nil || (run.UnresolvedStops > 0 && run.FinalState == nil)
-	return run.Adopted != nil && byOthers && run.Fence.JobState == string(flink.Canceled) && s.mayExplain(run) &&
-		(!s.StatisticsFinal(run) || s.JobView(run).Checkpoints == nil)
+	savepoint := byOthers && run.Fence.JobState == string(flink.Canceled)
+	checkpoint := run.Fence.JobState != "" && run.LastCheckpoint == nil && run.FinalState == nil && run.Checkpointing != v1beta1.CheckpointingOff
+	return run.Adopted != nil && (savepoint || checkpoint) && s.mayExplain(run) && (!s.StatisticsFinal(run) || s.JobView(run).Checkpoints == nil)
 }
 
 // AwaitEndKnown is done once the JobManager has nothing more to tell of how a fenced job ended.
 func (s *Scope) AwaitEndKnown(run *v1beta1.Run) Outcome {
-	if s.AwaitsExplanation(run) || s.AwaitsAdoptedSavepoint(run) {
+	if s.AwaitsExplanation(run) || s.AwaitsAdoptedState(run) {
 		return FindingOutEnd(run)
 	}
 	return Done()

@@ -55,7 +55,7 @@ func paceOf(s *model.Scope, run *v1beta1.Run) flink.Pace {
 	case situation.Queued && phase == v1beta1.PhaseUpdating:
 		return flink.AtRest
 	case run != s.Current(), situation.Reason == v1beta1.ReasonWaitingForJobs,
-		model.FinishUnexplained(run), run.Fence != nil && s.AwaitsAdoptedSavepoint(run), phase == v1beta1.PhaseSuspended,
+		model.FinishUnexplained(run), run.Fence != nil && s.AwaitsAdoptedState(run), phase == v1beta1.PhaseSuspended,
 		run.Fence == nil && (s.Handover() != nil || (shouldRun && !situation.Ready && situation.Reason != "")):
 		return flink.Active
 	}
