@@ -6,8 +6,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 )
 
@@ -173,4 +175,22 @@ func TestSimulationOfAJobThatIsCancelledAndForgottenUnseen(t *testing.T) {
 	s.update(func(*simManifest) {})
 	s.run(80 * time.Minute)
 	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
+}
+
+func TestAJobManagerWhoseServiceIsGoneIsStillHalted(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	design := plainDesign
+	design.Retention = "NO_EXTERNALIZED_CHECKPOINTS"
+	s.apply(simManifest{simDesign: design})
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 1 }))
+	s.crash(10 * time.Minute)
+	for _, service := range kubesim.List[*corev1.Service](&s.server.Store) {
+		require.NoError(t, s.server.Delete(service, false))
+	}
+	s.run(5 * time.Minute)
+	s.update(func(*simManifest) {})
+	s.run(10 * time.Minute)
+	require.Empty(t, s.failure)
+	assert.Equal(t, v1beta1.SourceCheckpoint, s.app().Status.Current.RestorePoint.Source)
 }

@@ -123,7 +123,8 @@ func (m *machine) maintain() {
 // maintainObjects makes the application's Kubernetes objects match its runs.
 func (m *machine) maintainObjects() {
 	m.Lineage.SaveRecord()
-	m.Cluster.RemoveAllBut(func(id string) bool { return m.InUse(id) || m.Fence.HaltFirst(id) })
+	stays := func(id string) bool { return m.InUse(id) || m.Fence.HaltFirst(id) }
+	m.Cluster.RemoveAllBut(stays)
 	if !m.Lineage.RecordSettled() {
 		return
 	}
@@ -131,7 +132,9 @@ func (m *machine) maintainObjects() {
 		m.Act(model.Claim{})
 	}
 	for _, run := range m.AllRuns() {
-		m.Cluster.Repair(run)
+		if stays(run.Cluster) {
+			m.Cluster.Repair(run)
+		}
 	}
 	if m.Deleting() {
 		return

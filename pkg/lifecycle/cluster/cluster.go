@@ -82,10 +82,10 @@ func (s Steps) RemoveAllBut(kept func(id string) bool) {
 	}
 }
 
-// Repair puts back the Service and the revision of a cluster that is in use, if someone has deleted them.
+// Repair puts back the Service and the revision of a cluster that is to stay, if someone has deleted them.
 func (s Steps) Repair(run *v1beta1.Run) {
 	cluster := s.ClusterOf(run)
-	if !s.InUse(run.Cluster) || !cluster.Deployed() {
+	if !cluster.Deployed() {
 		return
 	}
 	if !cluster.HasService {

@@ -35,7 +35,7 @@ func (s Steps) HaltFirst(cluster string) bool {
 func (s Steps) halt(run *v1beta1.Run) bool {
 	// With high availability, Flink keeps the checkpoint for the next leader.
 	if run.Submission == nil || run.Submission.HighAvailability || run.Fence == nil || run.Fence.Done || run.Fence.Halted ||
-		!s.needsHalt(run) || !s.ClusterOf(run).Reachable() || !s.SameJobManager(run) || s.Expired(run.Fence.Since.Time, haltLimit) {
+		!s.needsHalt(run) || s.ClusterOf(run).JobManagers.Running == "" || !s.SameJobManager(run) || s.Expired(run.Fence.Since.Time, haltLimit) {
 		return false
 	}
 	// A job that has ended already has lost any checkpoint, and a halt would suggest that it was saved.
