@@ -177,3 +177,20 @@ func TestSavepoints(t *testing.T) {
 		},
 	})
 }
+
+func TestAStopWaitsAWhileForTasksThatAreStarting(t *testing.T) {
+	for name, end := range map[string]func(*lifecycletest.Fixture){
+		"they start":    func(f *lifecycletest.Fixture) { f.See(f.Status.Current, lifecycletest.JobIs(flink.Running)) },
+		"time runs out": func(f *lifecycletest.Fixture) { f.Pass(model.BlipLimit + time.Second) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := lifecycletest.New(t)
+			f.Running()
+			f.Change(f.Status.Current.Cluster, func(cluster *model.Cluster) { cluster.Flink.Job.RunningTasks = 1 })
+			f.Stopping()
+			assert.Nil(t, f.Status.Handover.Stop)
+			end(f)
+			assert.NotNil(t, f.Status.Handover.Stop)
+		})
+	}
+}

@@ -58,10 +58,18 @@ func (s Steps) attemptDue(run *v1beta1.Run, retries int32) (bool, model.Outcome)
 	case run.StopDirectory == "":
 		s.failAttempt(run, noDirectory, true)
 		return s.attemptDue(run, retries)
+	case s.isStarting(run):
+		return false, model.WaitPatiently(v1beta1.ReasonTakingSavepoint, "Waiting for the tasks of job %s to start, so that it can take a savepoint", run.JobID)
 	case !s.findable(run):
 		return false, model.WaitPatiently(v1beta1.ReasonTakingSavepoint, "Recording the savepoint's location in storage before job %s is stopped", run.JobID)
 	}
 	return true, model.Done()
+}
+
+// isStarting is true, for a short while, of a job that has never failed and whose tasks do not all run yet. Flink would refuse it a savepoint.
+func (s Steps) isStarting(run *v1beta1.Run) bool {
+	view := s.JobView(run)
+	return view.Job != nil && !view.Job.AllTasksRun() && !view.HasFailed() && !s.Expired(s.PhaseSince(), model.BlipLimit)
 }
 
 // attemptsEndanger reports whether a savepoint has failed the tasks of a job that retains no checkpoints.
