@@ -196,7 +196,7 @@ func (f simFlink) FinishedAt(ctx context.Context, archive, jobID string) (time.T
 
 func (f simFlink) Halt(ctx context.Context) error {
 	for _, job := range f.operator.sim.flink.Writers() {
-		if job.Cluster.Config().Name == f.service {
+		if job.Cluster.Config().Name == f.service && !f.operator.sim.givenUpByLyft(job) {
 			f.checkIntent(ctx, simIntent{"fence", job.ID, ""})
 		}
 	}
