@@ -59,7 +59,8 @@ func (s *simulation) loseCluster(backup *simBackup, withStatus bool) {
 	if backup != nil {
 		manifest = backup.manifest
 	}
-	if app == nil || s.server.Terminating() || !s.storageTells(manifest) {
+	// The truth has no model of a status with one version that is restored after there were two.
+	if app == nil || s.server.Terminating() || !s.storageTells(manifest) || (withStatus && backup != nil && app.Status.Established != nil) {
 		return
 	}
 	s.replaceCluster(manifest, backup, withStatus, s.runsPlainly() && s.exists(life.newest[0]) && s.chance(0.4))
@@ -68,6 +69,9 @@ func (s *simulation) loseCluster(backup *simBackup, withStatus bool) {
 func (s *simulation) replaceCluster(manifest simManifest, backup *simBackup, withStatus, lingers bool) {
 	life := s.life()
 	s.log("fault", "takes the Kubernetes cluster (its job runs on: %t)", lingers)
+	if life.established != nil {
+		s.reached["disaster with two versions"] = true
+	}
 	s.crash(s.between(time.Second, time.Minute))
 	s.stopRival()
 	s.disasters, s.homeLife = s.disasters+1, nil
@@ -86,7 +90,7 @@ func (s *simulation) replaceCluster(manifest simManifest, backup *simBackup, wit
 	for _, earlier := range s.lives[:len(s.lives)-1] {
 		earlier.lostRecord = true
 	}
-	if job := life.holder; job != nil {
+	if job := life.keptLine().holder; job != nil {
 		job.untoldAtDisaster = !job.heldInStorage
 	}
 	s.server.Wipe()
@@ -109,7 +113,7 @@ func (s *simulation) replaceCluster(manifest simManifest, backup *simBackup, wit
 }
 
 // storageTells reports whether a manifest names the storage in which the application's state can be found.
-// Nothing leads to the state of a job that this operator has never had, or could write nothing about, or to a second BlueGreen version.
+// Nothing leads to the state of a job that this operator has never had, or could write nothing about.
 func (s *simulation) storageTells(manifest simManifest) bool {
 	life, status := s.life(), &s.app().Status
 	astray := func(job *flinktest.Job) bool { return !s.leadsTo(manifest.Storage, job) }
@@ -123,8 +127,10 @@ func (s *simulation) storageTells(manifest simManifest) bool {
 		newest = append(newest, job.Job)
 	}
 	moved := slices.ContainsFunc(existing(newest...), astray)
-	justTornDown := status.Current != nil && status.Current.Colour != "" && !life.job(status.Current.JobID).heldInStorage
-	return !moved && (life.legacy == nil || status.Lineage.Written != "") && status.Lineage.Error == "" && status.Established == nil && !justTornDown
+	twoVersions := life.keptLine() != life.simLine
+	justTornDown := !twoVersions && status.Current != nil && status.Current.Colour != "" && !life.job(status.Current.JobID).heldInStorage
+	unwritable := status.Lineage.Error != "" || (twoVersions && s.reached["event PointerUnwritable"])
+	return !moved && (life.legacy == nil || status.Lineage.Written != "") && !unwritable && !justTornDown
 }
 
 // vouch does as status advises once no job runs elsewhere.

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -68,7 +69,7 @@ func TestForecastsComeTrue(t *testing.T) {
 
 func effectOf(before, after, started []*flinktest.Job, tornDown bool) forecast.Effect {
 	switch {
-	case len(started) > 0 && started[0].Restored == nil, tornDown:
+	case slices.ContainsFunc(started, func(job *flinktest.Job) bool { return job.Restored == nil }), tornDown:
 		return forecast.EffectLoseState
 	case len(started) > 0:
 		return forecast.EffectRestart

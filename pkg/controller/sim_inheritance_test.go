@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -128,6 +129,47 @@ func TestTheSavepointOfAStopThatTheJobOutlivedIsNotItsState(t *testing.T) {
 	s.server.TerminateNamespace()
 	s.recreate()
 	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
+}
+
+func TestAVersionThatTheSpecTearsDownIsNotResumed(t *testing.T) {
+	for name, lose := range map[string]func(*simulation){
+		"with its namespace": func(s *simulation) {
+			s.life().unattended, s.life().lostNamespace = true, true
+			s.server.TerminateNamespace()
+		},
+		"by a deletion": func(s *simulation) { s.deleteApp("", false) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := deployed(t, simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{DeploymentMode: v1beta1.DeploymentModeBlueGreen}})
+			s.update(func(*simManifest) {})
+			s.run(time.Minute)
+			status := s.app().Status
+			require.Equal(t, v1beta1.PhaseDualRunning, status.Phase)
+			s.crash(time.Second)
+			s.edit(func(manifest *simManifest) { manifest.options.TearDownVersionHash = status.DeployHash })
+			manifest := s.life().manifest()
+			lose(s)
+			require.True(t, s.runUntil(15*time.Minute, func() bool { return s.app() == nil && !s.server.Terminating() }))
+			s.apply(manifest)
+			require.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
+			assert.Contains(t, meta.FindStatusCondition(s.app().Status.Conditions, v1beta1.ConditionReady).Message, status.Current.JobID)
+
+			s.edit(func(manifest *simManifest) { manifest.options.TearDownVersionHash = "" })
+			require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+			assert.Contains(t, s.app().Status.Current.RestorePoint.Path, status.Established.Current.JobID)
+		})
+	}
+}
+
+func TestTheStorageOfASecondVersionLeadsToTheFirst(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{DeploymentMode: v1beta1.DeploymentModeBlueGreen}})
+	s.update(func(manifest *simManifest) { manifest.Storage = "s3://other" })
+	s.run(time.Minute)
+	require.Equal(t, v1beta1.PhaseDualRunning, s.app().Status.Phase)
+	established := s.app().Status.Established.Current.JobID
+	s.replaceCluster(s.life().manifest(), nil, false, false)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, established)
 }
 
 func TestObjectsThatAreOlderThanTheRecordGetItAsAnOwner(t *testing.T) {

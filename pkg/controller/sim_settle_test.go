@@ -241,6 +241,8 @@ func (s *simulation) stallsFor(reason v1beta1.Reason, version *v1beta1.Version, 
 	// The spec in a backup may be older than the state in storage.
 	case reason == v1beta1.ReasonJobFailed && life.restored && version.Next != nil && !options.AllowNonRestoredState && s.misfits(life.revisions[version.Next.Revision], &s.app().Status):
 		return true
+	case reason == v1beta1.ReasonNoRestorePoint && s.inheritsTornDownVersion(options):
+		return true
 	case reason == v1beta1.ReasonNoRestorePoint && life.restored && life.hadFleetingJob:
 		return true
 	case reason == v1beta1.ReasonNoRestorePoint && !options.FallbackWithoutState && s.announcementStands():

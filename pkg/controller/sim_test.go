@@ -117,7 +117,7 @@ func mustBeReached() []string {
 	names := []string{
 		"write conflict", "stale cache", "namesake", "bounded job", "stalled deletion", "a fault fails a deploy",
 		"event RollbackSucceeded", "event RollbackImpossible", "event CancelFailed", "event DeletedWithoutSavepoint",
-		"Single", "rescale in place", "TaskManagers removed", "version torn down", "teardown of the newer version", "new version discarded",
+		"Single", "rescale in place", "TaskManagers removed", "version torn down", "teardown of the newer version", "new version discarded", "disaster with two versions",
 		"waiting for a turn in Updating", "waiting for a turn in ClusterStarting",
 		"session job saved", "adoption", "rivals", "stranger found", "savepoint deleted", "checkpoints deleted",
 		"savepoint Periodic", "savepoint OnDemand", "savepoint Update", "savepoint Rewind", "savepoint Suspend", "savepoint Deletion",

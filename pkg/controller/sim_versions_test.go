@@ -103,9 +103,10 @@ func (s *simulation) followVersions(before, app *v1beta1.FlinkApplication) {
 	}
 	for _, line := range []*simLine{main, established} {
 		switch {
-		case line == nil || line == life.simLine || line == life.established || app.DeletionTimestamp != nil:
+		case line == nil || line == life.simLine || line == life.established:
 		case line.tornDown:
 			s.reached["version torn down"], life.dropped = true, line
+		case app.DeletionTimestamp != nil:
 		case line.holder == nil && line == main:
 			s.reached["new version discarded"] = true
 		default:
@@ -142,6 +143,15 @@ func (s *simulation) mayRunTogether(a, b *flinktest.Job) bool {
 	}
 	versions := []*simLine{life.simLine, life.established}
 	return one.line != other.line && slices.Contains(versions, one.line) && slices.Contains(versions, other.line) && s.clusterOf(a).colour != s.clusterOf(b).colour
+}
+
+// inheritsTornDownVersion reports whether a spec removes one of the two versions between which the application before has left the choice.
+func (s *simulation) inheritsTornDownVersion(options *v1beta1.FlinkApplicationSpec) bool {
+	return slices.ContainsFunc(s.lives, func(life *simLife) bool {
+		return slices.ContainsFunc(life.alternatives, func(line *simLine) bool {
+			return line.holder != nil && line.holder.Job != nil && s.clusterOf(line.holder.Job).id == options.TearDownVersionHash
+		})
+	})
 }
 
 func (s *simulation) tearDown() {

@@ -44,6 +44,9 @@ type Record struct {
 	OlderPath string `json:"olderPath,omitempty"`
 	// UpdatingPath is what the newer of two BlueGreen versions left. The other fields are about the established one.
 	UpdatingPath string `json:"updatingPath,omitempty"`
+	// Version is the hash of the established one while there are two, and OtherState is where the newer one has its state.
+	Version    string `json:"version,omitempty"`
+	OtherState string `json:"otherState,omitempty"`
 	// Nonces and SpentPaths are those of status.
 	Nonces     []string `json:"restoreNonces,omitempty"`
 	SpentPaths []string `json:"spentPaths,omitempty"`
@@ -118,7 +121,7 @@ func (r *Record) texts() map[string]*string {
 	return map[string]*string{
 		"path": &r.Path, "source": (*string)(&r.Source), "checkpointDirectory": &r.CheckpointDirectory, "savepointDirectory": &r.SavepointDirectory,
 		"archiveDirectory": &r.ArchiveDirectory, "earlierDirectory": &r.EarlierDirectory, "olderPath": &r.OlderPath, "updatingPath": &r.UpdatingPath,
-		"lineage": &r.Lineage, "site": (*string)(&r.Site), "home": &r.Home,
+		"lineage": &r.Lineage, "site": (*string)(&r.Site), "home": &r.Home, "version": &r.Version, "otherState": &r.OtherState,
 	}
 }
 

@@ -21,8 +21,11 @@ const (
 // Announce is done once the pointer names the next run, as it has to before that run's job can leave any state.
 func (s Steps) Announce() model.Outcome {
 	next := s.Next()
-	if next.Announced || !s.KeepsPointer() {
+	switch {
+	case next.Announced:
 		return model.Done()
+	case !s.KeepsPointer():
+		return s.leadToEstablished()
 	}
 	for _, home := range append(s.formerHomes(), s.homeOf(next)) {
 		if read := s.LastCall(next.Cluster, readKey(next, home)); read.Attempts > 0 && s.Now.Sub(read.EndedAt) > readValidFor {
@@ -43,6 +46,31 @@ func (s Steps) Announce() model.Outcome {
 		s.noteWrite(key, request, written)
 	}
 	next.Announced = true
+	return model.Done()
+}
+
+// leadToEstablished copies the established version's pointer to the storage of the newer version, which is all that the manifest names.
+func (s Steps) leadToEstablished() model.Outcome {
+	if s.Older() == nil {
+		return model.Done()
+	}
+	next, older := s.Next(), s.of(s.Older())
+	home, original := s.homeOf(next), cmp.Or(s.lineage.Home, older.homeOf(older.Current()))
+	if home == "" || original == "" || home == original {
+		return model.Done()
+	}
+	pointer := older.pointerTo(older.recordOf(older.Current()))
+	// The original has to outrank it.
+	pointer.RunCount = 0
+	_, request := s.writeCall(original, pointer)
+	request.Home = home
+	written, answered := s.Ask(next.Cluster, "copy the pointer for "+next.JobID, request)
+	switch {
+	case !answered:
+		return model.Wait(v1beta1.ReasonRunningPreflight, "Recording in %s where the established version keeps its state", home)
+	case !written.Succeeded():
+		s.warnUnwritable(home, written.CauseOr(model.NoAnswer))
+	}
 	return model.Done()
 }
 

@@ -109,13 +109,27 @@ func (s Steps) recordOf(run *v1beta1.Run) workload.Record {
 	}
 	id, serial := s.placeOf(run)
 	startsAsBefore := run.HasStateDirectory() && run.ExpectedCheckpointing() == v1beta1.CheckpointingOff && s.MayRunAgain(run) && !run.OriginUnknown()
+	version, otherState := s.versions()
 	return workload.Record{
+		Version: version, OtherState: otherState,
 		Path: run.RestorePoint.Path, Source: run.RestorePoint.Source, Fallback: s.KeepsNoState(run) || startsAsBefore,
 		CheckpointDirectory: run.CheckpointDirectory, SavepointDirectory: cmp.Or(run.AdoptedSavepoint(), run.StopDirectory), OutlivedStops: run.OutlivedStops,
 		// Lyft's operator confirms no job.
 		Unconfirmed: run.Adopted != nil && run.LastCheckpoint == nil && run.FinalState == nil && run.RestorePoint.Path != "",
 		Nonces:      withNonce(s.UsedNonces(), run.Rewind), SpentPaths: s.spentPaths(), Lineage: id, Serial: serial, Overtaken: overtaken,
 	}
+}
+
+// versions names the established version and the state of the newer one, so that a teardown which storage never hears of is noticed. It returns nothing unless there are two.
+func (s Steps) versions() (established, otherState string) {
+	if s.Newer() == nil || s.Newer().Current() == nil {
+		return "", ""
+	}
+	other := s.Newer().Current()
+	if other.FinalState != nil {
+		return s.VersionHash(), other.FinalState.Path
+	}
+	return s.VersionHash(), other.CheckpointDirectory
 }
 
 // leftOnlyCheckpoints is true of a fenced run whose newest state is sure to be in its checkpoint directory.

@@ -108,6 +108,10 @@ func (s Steps) noteWrite(key string, request flink.Point, written flink.Outcome)
 	}
 	if own.Written, own.Named = "", ""; own.Error == "" {
 		own.Error = written.CauseOr(model.NoAnswer)
-		s.Warn("PointerUnwritable", "Cannot record the state's location in %s: %s. The job is not affected, but if this resource is lost, you will have to name its checkpoint by hand", request.Home, own.Error)
+		s.warnUnwritable(request.Home, own.Error)
 	}
+}
+
+func (s Steps) warnUnwritable(home, cause string) {
+	s.Warn("PointerUnwritable", "Cannot record the state's location in %s: %s. The job is not affected, but if this resource is lost, you will have to name its checkpoint by hand", home, cause)
 }

@@ -20,6 +20,10 @@ const quietPeriod = 90 * time.Second
 // fromEarlierApplication returns the newest state of the earlier application of the same name that package lineage has found.
 func (s Steps) fromEarlierApplication() (*v1beta1.RestorePoint, model.Outcome) {
 	left := s.Inherited()
+	if left.OtherState != "" && left.Version == s.Spec.TearDownVersionHash {
+		return nil, model.Stall(v1beta1.ReasonNoRestorePoint, "The earlier application of this name had two versions, and has left the state of the one that spec.tearDownVersionHash removes. "+
+			"To go on from that, clear the field. To go on from the other version, name its newest state in spec.restoreFrom; it is in %s", left.OtherState)
+	}
 	stoppedBefore, err := time.Parse(time.RFC3339, s.App.Annotations[v1beta1.AnnotationStoppedBefore])
 	saidToHaveStopped := !left.Ended && err == nil
 	if quiet := stoppedBefore.Add(quietPeriod); saidToHaveStopped && !s.Reached(quiet) {
