@@ -77,8 +77,8 @@ func newSizer(job Job, policy Policy) sizer {
 	s := sizer{Job: job, policy: policy, groups: job.Graph.ForwardGroups(), vertices: make([]vertex, len(job.Graph))}
 	for _, group := range s.groups {
 		shared := vertex{current: job.Graph[group[0]].Parallelism, least: policy.MinParallelism, most: policy.MaxParallelism, limit: limit{bySpec, group[0]}}
-		if ceiling := job.Limit; ceiling != nil && ceiling.MaxParallelism > 0 {
-			shared.lower(max(ceiling.MaxParallelism, shared.current, shared.least), limit{byEarlierDecision, group[0]})
+		if job.Limit != nil {
+			shared.heed(job.Limit, group[0])
 		}
 		for _, i := range group {
 			shared.lower(job.Graph[i].KeyGroups, limit{byKeyGroups, i})
@@ -95,6 +95,18 @@ func newSizer(job Job, policy Policy) sizer {
 		}
 	}
 	return s
+}
+
+// heed applies the limit of an earlier decision. An edit of the bounds ends any limit, so a vertex outside them has failed to get within.
+func (v *vertex) heed(earlier *v1beta1.Limit, i int) {
+	v.least, v.most = min(v.least, v.current), max(v.most, v.current)
+	switch why := (limit{byEarlierDecision, i}); {
+	case earlier.MaxParallelism == 0:
+	case earlier.Reason == v1beta1.LimitRescaleFailed:
+		v.lower(v.current, why)
+	default:
+		v.lower(max(earlier.MaxParallelism, v.current), why)
+	}
 }
 
 func (v *vertex) lower(most int32, why limit) {

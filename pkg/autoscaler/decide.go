@@ -30,10 +30,6 @@ type decider struct {
 func Decide(job Job, policy Policy, memory Memory) (Decision, Memory) {
 	d := decider{sizer: newSizer(job, policy), window: memory.window}
 	if bounded := d.withinBounds(); !maps.Equal(bounded, job.Graph.Actual()) {
-		if job.Limit != nil {
-			// An edit of the bounds ends any limit, so this one comes from an attempt to meet them.
-			return Decision{Reason: job.Limit.Reason, Message: job.Limit.Message}, memory
-		}
 		return d.intoBounds(bounded), memory
 	}
 	if len(d.window) == 0 || !describes(memory.last, job.Graph) {
@@ -43,7 +39,7 @@ func Decide(job Job, policy Policy, memory Memory) (Decision, Memory) {
 	if d.isStuck() {
 		memory = Memory{last: memory.last, stuckSince: cmp.Or(memory.stuckSince, memory.last.At)}
 		if memory.last.At.Sub(memory.stuckSince) >= blockedFor {
-			return Decision{Reason: v1beta1.LimitBlocked, Message: blocked}, memory
+			return Decision{Reason: v1beta1.LimitBlocked, Message: blocked, Trial: job.Trial}, memory
 		}
 		return Decision{Trial: job.Trial}, memory
 	}
@@ -70,12 +66,20 @@ func Decide(job Job, policy Policy, memory Memory) (Decision, Memory) {
 			decision = Decision{}
 		}
 	}
+	if decision.Reason == v1beta1.AutoscalerSteady && job.Limit != nil && isOutsideBounds(job, policy) {
+		decision.Reason, decision.Message = job.Limit.Reason, job.Limit.Message
+	}
 	memory.prepared = decision.Reason == v1beta1.AutoscalerPreparing
 	if wasPrepared && len(overloaded) == 0 {
 		memory.falseAlarm = memory.last.At
 	}
 	decision.Vertices = d.describe(decision.To)
 	return decision, memory
+}
+
+func isOutsideBounds(job Job, policy Policy) bool {
+	job.Limit = nil
+	return !maps.Equal(newSizer(job, policy).withinBounds(), job.Graph.Actual())
 }
 
 func describes(sample *flink.Sample, graph flink.Graph) bool {

@@ -113,6 +113,14 @@ func TestSizes(t *testing.T) {
 			graph: flink.Graph{node("in", 1), node("a", 3, rebalance)}, rates: []rates{{busy: 0.01, blocked: 0.9, emitted: 100, written: 100, noBacklog: true}, full(3)},
 			policy: onePerPod, reason: v1beta1.AutoscalerGrowing, to: v1beta1.Parallelism{"in": 1, "a": 6}, says: "do not say how much input waits",
 		},
+		"also with a low target": {
+			graph: flink.Graph{node("in", 1), node("a", 3, rebalance)}, rates: []rates{{busy: 0.01, blocked: 0.9, emitted: 100, written: 100, noBacklog: true}, full(3)},
+			policy: PolicyOf(&v1beta1.Autoscaler{MaxParallelism: 100, TargetUtilizationPercent: 30}, 1), reason: v1beta1.AutoscalerGrowing, to: v1beta1.Parallelism{"in": 1, "a": 10},
+		},
+		"bursts hold the source back, and the job has time to spare": {
+			graph: flink.Graph{node("in", 1), node("a", 4, rebalance)}, rates: []rates{{busy: 0.01, blocked: 0.4, emitted: 100, written: 100, noBacklog: true}, full(3)},
+			policy: onePerPod, reason: v1beta1.AutoscalerSteady,
+		},
 		"a source grows to its partitions": {
 			graph: flink.Graph{node("in", 2)}, rates: []rates{{busy: 2, emitted: 100, backlogGrowth: 200, partitions: 3}},
 			policy: onePerPod, reason: v1beta1.AutoscalerGrowing, to: v1beta1.Parallelism{"in": 3},
@@ -155,6 +163,18 @@ func TestSizes(t *testing.T) {
 			assert.Contains(t, decision.Message, row.says)
 		})
 	}
+}
+
+func TestALimit(t *testing.T) {
+	quota := &v1beta1.Limit{Reason: v1beta1.LimitQuota, MaxParallelism: 10}
+	job, atLeast16 := Job{Graph: flink.Graph{node("in", 2), node("a", 2, flink.Edge{})}, Limit: quota}, PolicyOf(&v1beta1.Autoscaler{MinParallelism: 16, MaxParallelism: 32}, 1)
+	overloaded := []rates{behind, {busy: 1.9, read: 100}}
+	assert.Equal(t, v1beta1.Parallelism{"in": 2, "a": 8}, after(36*time.Second, job, atLeast16, overloaded...).To, "a bound that cannot be met stops no growth")
+	assert.Equal(t, v1beta1.LimitQuota, after(time.Minute, job, atLeast16, rates{busy: 0.01, emitted: 100, written: 100}, rates{busy: 1, read: 100}).Reason)
+
+	job = Job{Graph: flink.Graph{node("in", 8), node("a", 2, flink.Edge{})}, Limit: &v1beta1.Limit{Reason: v1beta1.LimitRescaleFailed, MaxParallelism: 8}}
+	failed := after(36*time.Second, job, onePerPod, overloaded...)
+	assert.Equal(t, v1beta1.LimitRescaleFailed, failed.Reason, "a narrow vertex does not try again at once")
 }
 
 func TestShrinking(t *testing.T) {

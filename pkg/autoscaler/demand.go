@@ -64,15 +64,25 @@ func (m measurement) factorOfSource(i int, part activity) demand {
 	case emitted == 0:
 		return demand{input: 1}
 	case m.hidesDemand(i, part):
-		// Sized for Target, this doubles a vertex that has no time to spare.
-		return demand{input: 2 * m.policy.Target}
+		// Sized for Target, this at least doubles a vertex that has no time to spare.
+		return demand{input: max(1, 2*m.policy.Target)}
 	}
 	return demand{part.arrived / emitted, part.backlog / m.policy.CatchUp.Seconds() / emitted}
 }
 
 // hidesDemand reports whether a source reads all that it can, and does not say how much is left.
 func (m measurement) hidesDemand(i int, part activity) bool {
-	return (part.backlog == 0 || m.understated) && m.readsAllItCan(i, part)
+	return (part.backlog == 0 || m.understated) && m.readsAllItCan(i, part) && m.isSaturated()
+}
+
+// isSaturated reports whether some subtask has no time to spare. Bursts hold a source back even where none is.
+func (m measurement) isSaturated() bool {
+	for i, done := range m.mean {
+		if done.busy >= saturated*float64(m.Graph[i].Parallelism) || (done.subtasks != nil && slices.Max(done.subtasks) >= saturated) {
+			return true
+		}
+	}
+	return false
 }
 
 func (m measurement) readsAllItCan(i int, part activity) bool {

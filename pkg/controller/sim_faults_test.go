@@ -29,6 +29,8 @@ type simFaults struct {
 	ailments                   []*simAilment
 	// hangingHome is where the write of a pointer never ends.
 	hangingHome string
+	// placementRefused fails each question for where a job's subtasks are.
+	placementRefused bool
 
 	// pending counts the faults that have yet to end.
 	pending int

@@ -111,6 +111,9 @@ func (f simFlink) Graph(ctx context.Context, jobID string) (flink.Graph, error) 
 }
 
 func (f simFlink) Placement(ctx context.Context, jobID string) (flink.Placement, error) {
+	if f.operator.sim.faults.placementRefused {
+		return flink.Placement{}, &flink.Refusal{Cause: "TimeoutException"}
+	}
 	return query(ctx, f, "locate "+short(jobID), func(m simJobManager, ctx context.Context) (flink.Placement, error) { return m.Placement(ctx, jobID) })
 }
 

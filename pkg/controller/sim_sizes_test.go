@@ -142,3 +142,83 @@ func TestAJobThatReadsNothingIsCalledBlocked(t *testing.T) {
 	s.run(time.Hour)
 	assert.NotEqual(t, v1beta1.LimitBlocked, s.app().Status.Autoscaler.Reason)
 }
+
+func TestAGrowthIsJudgedOnceABlockedJobGoesOn(t *testing.T) {
+	s := sized(t, v1beta1.FlinkApplicationSpec{Autoscaler: &v1beta1.Autoscaler{MaxParallelism: 8}})
+	s.flink.Load.SinkLimit = 100
+	s.setRate(280)
+	require.True(t, s.runUntil(2*time.Minute, func() bool { return s.job() != nil && s.job().Rescales() == 1 }))
+	s.flink.Load.SinkLimit = 1e-9
+	s.run(5 * time.Minute)
+	require.Equal(t, v1beta1.LimitBlocked, s.app().Status.Autoscaler.Reason)
+	s.flink.Backlog()
+	s.flink.Load.SinkLimit = 100
+	s.run(5 * time.Minute)
+	s.assertRunsWith(t, 2, v1beta1.ReasonJobRunning)
+	assert.Equal(t, v1beta1.LimitSlowSink, s.app().Status.Autoscaler.Reason)
+}
+
+func TestACheckpointThatOutlastsTheCallConfirmsARescale(t *testing.T) {
+	s := sized(t, v1beta1.FlinkApplicationSpec{VertexParallelism: blocks(3)})
+	s.job().Cluster.SetFaults(flinktest.Faults{SnapshotDelay: 40 * time.Second})
+	s.change(t, func(m *simManifest) { m.options.VertexParallelism = blocks(4) })
+	s.assertRunsWith(t, 4, v1beta1.ReasonJobRunning)
+}
+
+func TestPodsAreFreedOnceFlinkTellsWhereTheSubtasksAre(t *testing.T) {
+	s := sized(t, v1beta1.FlinkApplicationSpec{VertexParallelism: blocks(4)})
+	s.faults.placementRefused = true
+	s.change(t, func(m *simManifest) { m.options.VertexParallelism = blocks(3) })
+	require.EqualValues(t, 4, s.taskManagers())
+	s.faults.placementRefused = false
+	s.run(5 * time.Minute)
+	s.assertRunsWith(t, 3, v1beta1.ReasonJobRunning)
+}
+
+func TestARecoveryWaitsForNoSlotsOfAMistypedVertex(t *testing.T) {
+	s := sized(t, v1beta1.FlinkApplicationSpec{VertexParallelism: blocks(3)})
+	s.change(t, func(m *simManifest) {
+		m.options.VertexParallelism = map[string]v1beta1.Subtasks{"blocks": 3, "blokcs": 64}
+	})
+	hit(true, deletePod)(s.simulation)
+	s.run(3 * time.Minute)
+	s.assertRunsWith(t, 3, v1beta1.ReasonRescaleFailed)
+}
+
+// failBelow has each job fail that has fewer subtasks, as if it ran out of memory.
+func (s *simScaling) failBelow(subtasks int32) {
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.FailBelow = subtasks }}}
+	s.faults.spells = append(s.faults.spells, simSpell{tasksFail, s.clock.Now(), s.clock.Now().Add(time.Hour)})
+	s.applyAilments()
+}
+
+func TestARecoveryKeepsOffASizeThatHasFailed(t *testing.T) {
+	s := sized(t, v1beta1.FlinkApplicationSpec{VertexParallelism: blocks(4)})
+	s.failBelow(2)
+	s.change(t, func(m *simManifest) { m.options.VertexParallelism = blocks(1) })
+	s.assertRunsWith(t, 4, v1beta1.ReasonJobFailing)
+	hit(true, deletePod)(s.simulation)
+	s.run(10 * time.Minute)
+	s.assertRunsWith(t, 4, v1beta1.ReasonJobFailing)
+	assert.Nil(t, s.app().Status.Handover)
+}
+
+func TestASizeAtWhichARecoveredJobFailsCanBeCorrected(t *testing.T) {
+	s := sized(t, v1beta1.FlinkApplicationSpec{VertexParallelism: blocks(3)})
+	hit(true, deletePod)(s.simulation)
+	s.failBelow(4)
+	s.run(10 * time.Minute)
+	require.NotNil(t, s.app().Status.Handover)
+	s.change(t, func(m *simManifest) { m.options.VertexParallelism = blocks(4) })
+	s.assertRunsWith(t, 4, v1beta1.ReasonJobRunning)
+}
+
+func TestASizeWithNoRoomCanBeCorrectedDuringALiveRescale(t *testing.T) {
+	s := sized(t, v1beta1.FlinkApplicationSpec{VertexParallelism: blocks(3)})
+	job := s.job()
+	s.edit(func(m *simManifest) { m.Parallelism, m.options.VertexParallelism = 3, blocks(20) })
+	s.run(time.Minute)
+	s.change(t, func(m *simManifest) { m.options.VertexParallelism = blocks(5) })
+	s.assertRunsWith(t, 5, v1beta1.ReasonJobRunning)
+	assert.Same(t, job, s.job())
+}

@@ -22,8 +22,7 @@ func (m *machine) giveUpOrStall(failure v1beta1.Failure) {
 // giveUp handles a fault that only another spec can end. The revision that last ran is never given up.
 func (m *machine) giveUp(failure v1beta1.Failure) {
 	switch next := m.Next(); {
-	case next.Submission != nil && !next.Submission.AllowNonRestoredState && m.Spec.AllowNonRestoredState && m.Handover().FailedRuns < model.QuickRetries:
-		// That edit may be the remedy, and has not been tried.
+	case next.Submission != nil && m.hasUntriedRemedy(next) && m.Handover().FailedRuns < model.QuickRetries:
 		m.retry(failure)
 	case m.Current() == nil || m.CanGoBack():
 		if next.Revision == m.Review.Hash && !m.SpecInvalid() && (m.desired.Held() || m.desired.IsWanted(next)) {
@@ -38,6 +37,11 @@ func (m *machine) giveUp(failure v1beta1.Failure) {
 	default:
 		m.stall(failure)
 	}
+}
+
+// hasUntriedRemedy reports whether an option that may end a job's failures was edited after its submission.
+func (m *machine) hasUntriedRemedy(next *v1beta1.Run) bool {
+	return (m.Spec.AllowNonRestoredState && !next.Submission.AllowNonRestoredState) || m.Scaling.HasUntriedSizes()
 }
 
 func (m *machine) stall(failure v1beta1.Failure) {

@@ -127,7 +127,7 @@ func (m *JobManager) TakeCheckpoint(ctx context.Context, jobID string) error {
 	switch {
 	case err != nil:
 		return err
-	case !job.running || job.state != flink.Running || job.stopping != "":
+	case !job.running || job.state != flink.Running || job.stopping != "" || job.failsAtNextRecord():
 		return refusal(0, "CheckpointException: Not all required tasks are currently running.")
 	case job.lostHost() || job.Cluster.faults.SnapshotDelay > 0:
 		job.takeCheckpoint(func() {})

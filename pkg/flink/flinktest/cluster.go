@@ -66,6 +66,8 @@ type Faults struct {
 	Denied []string
 	// FailTask fails a task at its next record.
 	FailTask bool
+	// FailBelow does the same in a job with fewer subtasks.
+	FailBelow int32
 	// FailSnapshot fails the task that takes a checkpoint or savepoint.
 	FailSnapshot bool
 	// SnapshotDelay is added to each checkpoint and savepoint that begins.

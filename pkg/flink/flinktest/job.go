@@ -245,14 +245,17 @@ func (j *Job) startTasks() {
 	}
 }
 
+func (j *Job) failsAtNextRecord() bool {
+	return j.running && (j.program.crash == "task" || j.Cluster.faults.FailTask || j.parallelism < j.Cluster.faults.FailBelow)
+}
+
 // checkTask fails the next record, if that is asked for.
 func (j *Job) checkTask() {
-	failing := func() bool { return j.running && (j.program.crash == "task" || j.Cluster.faults.FailTask) }
-	if !failing() {
+	if !j.failsAtNextRecord() {
 		return
 	}
 	j.after(recordInterval, func() {
-		if failing() {
+		if j.failsAtNextRecord() {
 			j.fail("IllegalStateException: asked to fail the task")
 		}
 	})

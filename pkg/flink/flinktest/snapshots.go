@@ -97,6 +97,7 @@ func (j *Job) commitCheckpoint() {
 	checkpoint := j.commit(j.nextCheckpointPath(), false)
 	j.discardCheckpoint()
 	j.checkpoint, j.checkpoints.Latest = checkpoint, new(checkpoint.Checkpoint)
+	j.checkpoints.Latest.Duration = snapshotDuration + j.Cluster.faults.SnapshotDelay
 }
 
 func (j *Job) discardCheckpoint() {

@@ -54,7 +54,7 @@ func (j job) autoscale() {
 		j.carryOut(decision)
 	case decision.Reason != "":
 		j.drop()
-		status.Trial = nil
+		status.Trial = decision.Trial
 		j.opine(decision.Reason, decision.Message)
 	default:
 		status.Trial = decision.Trial

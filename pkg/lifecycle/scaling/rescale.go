@@ -132,7 +132,7 @@ func (j job) awaitCheckpoint() model.Outcome {
 	switch {
 	case hasFailed && !j.tasksRun() && j.Expired(rescale.AppliedAt.Time, failureGrace):
 		return j.fail(v1beta1.ReasonJobFailing, "it kept failing before its next checkpoint: "+j.CauseOfFailure(j.run))
-	case last.Err != nil && last.Attempts >= checkpointAttempts && j.Expired(rescale.AppliedAt.Time, failureGrace):
+	case last.Refused() && last.Attempts >= checkpointAttempts && j.Expired(rescale.AppliedAt.Time, failureGrace):
 		return j.fail(v1beta1.ReasonRescaleFailed, "its checkpoints fail: "+last.Err.Error())
 	case j.Expired(rescale.AppliedAt.Time, j.applyLimit()):
 		return j.fail(v1beta1.ReasonRescaleFailed, fmt.Sprintf("it has not completed a checkpoint at that size within %s", j.applyLimit()))

@@ -3,6 +3,7 @@ package scaling
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -46,6 +47,10 @@ func (j job) takeRevision(revision string) model.Outcome {
 	}
 	if !j.learn() {
 		return j.awaitGraphInTime()
+	}
+	if to := j.wanted(j.Spec.VertexParallelism, nil, j.Rescale.Base); j.Rescale.AppliedAt == nil && !maps.Equal(to, j.Rescale.To) {
+		// An edit of spec.vertexParallelism makes no other revision.
+		j.Rescale.To, j.Rescale.Since = to, j.Stamp()
 	}
 	return j.rescale()
 }

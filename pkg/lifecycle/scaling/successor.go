@@ -16,30 +16,47 @@ func (s Steps) CarryOver() {
 	}
 	var had v1beta1.Scaling
 	if lastIsScaled {
-		if had.Fixed = maps.Clone(last.Scaling.Fixed); s.SpecOf(last) != nil && s.SpecOf(last).Parallelism == s.SpecOf(next).Parallelism {
-			had.Parallelism, had.Slots = maps.Clone(last.Scaling.Parallelism), last.Scaling.Slots
+		had = *last.Scaling.DeepCopy()
+		if s.SpecOf(last) == nil || s.SpecOf(last).Parallelism != s.SpecOf(next).Parallelism {
+			had.Parallelism, had.Slots = nil, 0
 		}
 	}
+	sizes := v1beta1.Scaling{Parallelism: had.Parallelism, Slots: had.Slots, Fixed: had.Fixed}
 	if s.obeysSpec(next) {
-		had = s.fitToSpec(had, last != nil && last.Revision == next.Revision)
+		sizes = s.fitToSpec(had, last != nil && last.Revision == next.Revision)
 	}
-	had.Slots = max(had.Slots, widestNamed(had.Fixed))
-	if next.Scaling != nil || s.Spec.ScalesVertices() || (!s.obeysSpec(next) && had.Slots > 0) {
-		next.Scaling = &had
+	known := sizes.Slots > 0
+	for name, subtasks := range sizes.Fixed {
+		// The last job's slots show what an old entry takes. That is none if it names no vertex.
+		if !known || subtasks > had.Fixed[name] {
+			sizes.Slots = max(sizes.Slots, int32(subtasks))
+		}
+	}
+	if next.Scaling != nil || s.Spec.ScalesVertices() || (!s.obeysSpec(next) && sizes.Slots > 0) {
+		next.Scaling = &sizes
 	}
 }
 
-// fitToSpec applies the live options to what the last job had. A job that is only started again gets no size that has yet to be tried.
+// fitToSpec applies the live options to what the last job had. A job that is only started again gets no size that has yet to be tried, or has failed.
 func (s Steps) fitToSpec(had v1beta1.Scaling, again bool) v1beta1.Scaling {
 	fitted, most := v1beta1.Scaling{Fixed: maps.Clone(s.Spec.VertexParallelism)}, s.Spec.Parallelism
-	if again {
+	switch {
+	case again && s.sizesHaveFailed(&had):
+		fitted.Fixed, fitted.Failure, fitted.FailedGeneration = had.Fixed, had.Failure, had.FailedGeneration
+	case again:
 		for name, asked := range fitted.Fixed {
 			if fitted.Fixed[name] = min(asked, had.Fixed[name]); had.Fixed[name] == 0 {
 				delete(fitted.Fixed, name)
 			}
 		}
 	}
-	if autoscaler := s.Spec.Autoscaler; autoscaler != nil {
+	switch autoscaler := s.Spec.Autoscaler; {
+	case autoscaler == nil:
+	case autoscaler.Mode == v1beta1.AutoscalerAdvise:
+		// Vertices that were never rescaled get what the new job's code gives them.
+		fitted.Parallelism, most = maps.Clone(had.Parallelism), had.Parallelism.Widest()
+		maps.DeleteFunc(fitted.Parallelism, func(id string, subtasks int32) bool { return subtasks == had.Base[id] })
+	default:
 		fitted.Parallelism, most = maps.Clone(had.Parallelism), autoscaler.MaxParallelism
 		for id, subtasks := range fitted.Parallelism {
 			fitted.Parallelism[id] = min(subtasks, most)
@@ -50,6 +67,17 @@ func (s Steps) fitToSpec(had v1beta1.Scaling, again bool) v1beta1.Scaling {
 		fitted.Slots = int32(int64(had.Slots) * min(widest, int64(max(most, widestNamed(fitted.Fixed)))) / widest)
 	}
 	return fitted
+}
+
+// sizesHaveFailed reports whether a job was given the live spec.vertexParallelism, and had to go back.
+func (s Steps) sizesHaveFailed(scaling *v1beta1.Scaling) bool {
+	return scaling.Failure != nil && scaling.RetryAt == nil && scaling.FailedGeneration == s.App.Generation
+}
+
+// HasUntriedSizes reports whether spec.vertexParallelism asks for other sizes than the next job was given.
+func (s Steps) HasUntriedSizes() bool {
+	next := s.Next()
+	return next.Scaling != nil && s.obeysSpec(next) && !maps.Equal(next.Scaling.Fixed, s.Spec.VertexParallelism) && !s.sizesHaveFailed(next.Scaling)
 }
 
 func widestNamed(named map[string]v1beta1.Subtasks) int32 {
@@ -65,7 +93,16 @@ func (s Steps) sizeSuccessor(next *v1beta1.Run) {
 	case next.Scaling != nil && next.Seen:
 		// This does not wait for the first checkpoint, since the state may not fit on fewer subtasks.
 		if successor := s.jobOf(next); successor.learn() && next.Checkpointing != "" && successor.obstacle() == "" {
+			successor.followCorrection()
 			successor.require(successor.Parallelism, false)
 		}
+	}
+}
+
+// followCorrection gives a job that fails before its first checkpoint the sizes that the spec has now, which may be the remedy.
+func (j job) followCorrection() {
+	if wanted := j.wantedBySpec(); j.view.HasFailed() && j.HasUntriedSizes() && j.addSlots(wanted) {
+		j.Fixed = maps.Clone(j.Spec.VertexParallelism)
+		j.setParallelism(wanted)
 	}
 }

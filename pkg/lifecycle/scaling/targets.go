@@ -93,13 +93,17 @@ func (j job) byID(named map[string]v1beta1.Subtasks) v1beta1.Parallelism {
 	return fixed
 }
 
-// followVertexParallelism begins a rescale once spec.vertexParallelism has changed, or the autoscaler was removed.
-func (j job) followVertexParallelism() {
+func (j job) wantedBySpec() v1beta1.Parallelism {
 	var chosen v1beta1.Parallelism
 	if j.Spec.Autoscaler != nil {
 		chosen = j.Parallelism
 	}
-	wanted := j.wanted(j.Spec.VertexParallelism, chosen, j.Base)
+	return j.wanted(j.Spec.VertexParallelism, chosen, j.Base)
+}
+
+// followVertexParallelism begins a rescale once spec.vertexParallelism has changed, or the autoscaler was removed.
+func (j job) followVertexParallelism() {
+	wanted := j.wantedBySpec()
 	if j.FailedGeneration != j.App.Generation || (j.RetryAt != nil && j.Reached(j.RetryAt.Time)) {
 		j.Failure, j.FailedGeneration, j.RetryAt = nil, 0, nil
 	}
