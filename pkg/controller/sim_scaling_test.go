@@ -60,6 +60,11 @@ func (s *simScaling) scalingMoves() []simMove {
 			o.VertexParallelism = oneOf(s, nil, map[string]v1beta1.Subtasks{"blocks": 1}, map[string]v1beta1.Subtasks{"blocks": 5})
 		})},
 		{"autoscaler", 3, option(s.chooseAutoscaler)},
+		{"load rises while snapshots fail", 1, func(*simulation) {
+			s.setRate(280)
+			s.runUntil(90*time.Second, func() bool { return s.job() != nil && s.job().Parallelism() > s.app().Spec.Parallelism })
+			s.play(simMoves[slices.IndexFunc(simMoves, func(move simMove) bool { return move.name == "snapshots fail" })])
+		}},
 	}
 }
 
