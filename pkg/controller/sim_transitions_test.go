@@ -1,6 +1,8 @@
 package controller
 
 import (
+	"slices"
+
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/lifecycle"
 	"github.com/flinkoperator/flinkoperator/pkg/lifecycle/model"
@@ -16,23 +18,38 @@ func (s *simulation) checkTransitions(before, after *v1beta1.FlinkApplicationSta
 			s.fail(keepsToTheTable, "the table lacks %+v", transition)
 		}
 	}
-	// With two versions, the transitions are those of both, and each takes its phase along when the other goes.
-	if before.Established != nil || after.Established != nil || after.WrittenByLyft() {
+	if after.WrittenByLyft() {
 		return
 	}
-	phase := before.Phase
+	// With two versions, the transitions are those of both. One that is set aside begins in Running, and each takes its phase along when the other goes.
+	twoVersions, phases := before.Established != nil || after.Established != nil, phasesOf(before)
 	if before.WrittenByLyft() {
-		phase = v1beta1.PhaseNew
+		twoVersions, phases = twoVersions || before.UpdatingVersion != "", []v1beta1.Phase{v1beta1.PhaseNew}
+	}
+	if twoVersions {
+		phases = append(phases, v1beta1.PhaseRunning)
 	}
 	for _, transition := range transitions {
-		if transition.From != phase {
-			s.fail(keepsToTheTable, "%+v follows the phase %q", transition, phase)
+		if !slices.Contains(phases, transition.From) {
+			s.fail(keepsToTheTable, "%+v follows the phases %q", transition, phases)
 		}
-		phase = transition.To
+		if !twoVersions {
+			phases = nil
+		}
+		phases = append(phases, transition.To)
 	}
-	if phase != after.Phase {
-		s.fail(keepsToTheTable, "the phase is %q after %+v", after.Phase, transitions)
+	for _, phase := range phasesOf(after) {
+		if !slices.Contains(phases, phase) {
+			s.fail(keepsToTheTable, "the phase is %q after %+v", phase, transitions)
+		}
 	}
+}
+
+func phasesOf(status *v1beta1.FlinkApplicationStatus) (phases []v1beta1.Phase) {
+	for _, version := range versionsOf(status) {
+		phases = append(phases, version.Phase)
+	}
+	return phases
 }
 
 // backFromSubmission needs a pre-flight that cannot tell and then an edit at one exact moment, which no seed has. TestBlueGreen in package strategy has it.
