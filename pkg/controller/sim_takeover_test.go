@@ -199,3 +199,22 @@ func TestTheFirstCheckpointOfAnAdoptedJobIsFoundThoughItComesJustBeforeTheCancel
 	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.app() == nil }))
 	assert.Equal(t, job.Committed().Path, s.recordOf(s.life()).Path)
 }
+
+func TestTheCodeOfTheNextJobShowsWhereALostAdoptedJobHasItsCheckpoints(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Code = ownDirectory
+	lyft := s.deployByLyft(manifest, 0)
+	s.run(time.Minute)
+	s.faults.statisticsDown++
+	s.life().legacy.applied = 1
+	s.startOperator()
+	s.run(time.Minute)
+	for !s.clusters[0].hurt {
+		hit(true, sigkill)(s)
+	}
+	s.faults.statisticsDown--
+	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.submitted == 2 && s.runsPlainly() }))
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, "/own/"+lyft.old.job.ID)
+}

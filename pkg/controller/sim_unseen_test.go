@@ -194,3 +194,15 @@ func TestAJobManagerWhoseServiceIsGoneIsStillHalted(t *testing.T) {
 	require.Empty(t, s.failure)
 	assert.Equal(t, v1beta1.SourceCheckpoint, s.app().Status.Current.RestorePoint.Source)
 }
+
+func TestAJobThatIsDeletedAsItStartsKeepsACheckpointThatIsNotRetained(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Retention = flinktest.NoRetention
+	s := deployed(t, manifest)
+	s.update(func(*simManifest) {})
+	require.True(t, s.runUntil(time.Minute, func() bool { next := s.app().Status.Next; return next != nil && next.Submission != nil }))
+	s.deleteApp(v1beta1.DeleteModeForceCancel, false)
+	assert.True(t, s.runUntil(time.Minute, func() bool {
+		return s.app() != nil && s.app().Status.Abandoned != nil && s.app().Status.Abandoned.Fence.Halted
+	}))
+}

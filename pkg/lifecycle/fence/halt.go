@@ -21,8 +21,10 @@ const haltLimit = 40 * time.Second
 func (s Steps) needsHalt(run *v1beta1.Run) bool {
 	tornDown := s.Newer() != nil && s.Newer().TearingDown()
 	givenUp := tornDown || s.Forking() || (run == s.Current() && s.Handover() != nil && s.DropsState())
+	// A job that has not started yet may still do so before its cluster is gone.
+	refused := run.Fence.NoCheckpoint && s.LastCall(run.Cluster, model.SubmitKey(run)).Refused()
 	return run.ExpectedCheckpointing() == v1beta1.CheckpointingNotRetained && run.CheckpointDirectory != "" && !givenUp &&
-		run.FinalState == nil && run.Fence.JobState == "" && !run.Fence.NoCheckpoint
+		run.FinalState == nil && run.Fence.JobState == "" && !refused
 }
 
 // HaltFirst halts the JobManager of a cluster that is to be removed, if that is needed. It reports whether the cluster has to stay meanwhile.

@@ -4,7 +4,15 @@ import "github.com/flinkoperator/flinkoperator/pkg/lifecycle/model"
 
 // ChooseState sets the next run's restore point, once nothing older can write.
 func (s *Steps) ChooseState() model.Outcome {
-	return model.Sequence(s.Fence.AwaitLeftovers, s.AwaitAbandoned, s.FenceCurrent, s.Lineage.FindInheritance, s.Restore.Choose)
+	return model.Sequence(s.Fence.AwaitLeftovers, s.AwaitAbandoned, s.FenceCurrent, s.Lineage.FindInheritance, s.learnPlanForSearch, s.Restore.Choose)
+}
+
+// learnPlanForSearch asks the next job's code early if that is the only clue to where the current job has its checkpoints.
+func (s *Steps) learnPlanForSearch() model.Outcome {
+	if old := s.Current(); old == nil || !old.MayHideCheckpoints() || s.SpecOf(s.Next()) == nil {
+		return model.Done()
+	}
+	return model.Sequence(s.fetchJar, s.learnPlan)
 }
 
 // FenceCurrent is done once the current job, if there is one, can no longer write.

@@ -73,9 +73,10 @@ func latestCheckpoint(run *v1beta1.Run, statistics *flink.Checkpoints) *flink.Ch
 // It clears the mark if Flink shows that the job failed at once, or never started.
 func (s Steps) NoteUnwatched(run *v1beta1.Run) {
 	view, started := s.JobView(run), s.Policy.Started
-	if fence := run.Fence; fence != nil && fence.RemovingCluster && fence.JobState == "" && started.After(fence.Since.Time) && s.ClusterOf(run).Deployed() {
-		// A job that had not started when its removal was decided has had time to start since.
-		fence.NoCheckpoint = false
+	if fence := run.Fence; fence != nil && fence.RemovingCluster && fence.JobState == "" {
+		// A job that had not started when its removal was decided may have started since.
+		mayHaveStarted := (started.After(fence.Since.Time) && s.ClusterOf(run).Deployed()) || (view.Job != nil && view.Job.AllTasksRun())
+		fence.NoCheckpoint = fence.NoCheckpoint && !mayHaveStarted
 	}
 	switch job := view.Job; {
 	case run == s.Current():

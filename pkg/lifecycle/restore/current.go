@@ -51,6 +51,9 @@ func (s Steps) findFinalState(run *v1beta1.Run) (lack string, _ model.Outcome) {
 	}
 	searcher, key := s.Next().Cluster, "look for "+run.JobID
 	found, outcome := s.search(run, searcher, key)
+	if outcome.IsDone() && found == nil {
+		found, outcome = s.searchWhereCodeSays(run)
+	}
 	switch {
 	case !outcome.IsDone():
 		return "", outcome

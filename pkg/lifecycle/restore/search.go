@@ -38,6 +38,27 @@ func (s Steps) search(run *v1beta1.Run, cluster, key string) (*flink.Checkpoint,
 	return found, model.Done()
 }
 
+// searchWhereCodeSays tries the checkpoint directory that the next job's code sets, for an adopted job whose own code was never asked.
+func (s Steps) searchWhereCodeSays(run *v1beta1.Run) (*flink.Checkpoint, model.Outcome) {
+	next := s.Next()
+	if !run.MayHideCheckpoints() || next.Plan == nil {
+		return nil, model.Done()
+	}
+	directory := model.Below(next.Plan.Directory, run.JobID)
+	if directory == "" || directory == run.CheckpointDirectory {
+		return nil, model.Done()
+	}
+	// A refusal says nothing about the old job, since the directory may be new, and a mistake.
+	look, answered := s.Ask(next.Cluster, "look in "+directory, flink.Look{Directories: []string{directory}})
+	if !answered {
+		return nil, searching(run)
+	}
+	if look.Result.Newest != nil {
+		run.CheckpointDirectory = directory
+	}
+	return look.Result.Newest, model.Done()
+}
+
 func searching(run *v1beta1.Run) model.Outcome {
 	return model.Wait(v1beta1.ReasonLookingForState, "Looking for the newest state of job %s", run.JobID)
 }

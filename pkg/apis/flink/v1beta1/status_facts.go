@@ -125,6 +125,11 @@ func (r *Run) AdoptedUnseen() bool {
 	return r.Adopted != nil && r.LastCheckpoint == nil && r.Checkpointing == ""
 }
 
+// MayHideCheckpoints is true of an adopted job until one of its checkpoints has shown whether its code sets their directory.
+func (r *Run) MayHideCheckpoints() bool {
+	return r.Adopted != nil && r.LastCheckpoint == nil && r.FinalState == nil
+}
+
 // AdoptedSavepoint returns the savepoint that Lyft's operator took of the job, or nothing.
 func (r *Run) AdoptedSavepoint() string {
 	if r.Adopted == nil {
