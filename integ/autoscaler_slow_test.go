@@ -118,8 +118,14 @@ func scaleKafkaPipeline(t *testing.T, arguments, decision string) {
 	growth := awaitAutoscaler(p.app, v1beta1.AutoscalerGrowing).Message
 	t.Log(growth)
 	assert.Regexp(t, decision, growth)
-	p.app.Await("enough subtasks", func() bool { return p.app.Get().Status.Current.Scaling.Slots > 2 })
-	p.app.Await("the lag to be gone", func() bool { return p.payments()-len(p.committed()) < 100 })
+	// A lag that Kafka understates takes several growths, of more than a minute each. The spec's bound ends the loop.
+	slots, caughtUp := func() int32 { return p.app.Get().Status.Current.Scaling.Slots }, false
+	for had := slots(); !caughtUp; had = slots() {
+		p.app.Await("the lag to be gone, or another growth", func() bool {
+			caughtUp = had > 2 && p.payments()-len(p.committed()) < 100
+			return caughtUp || slots() > had
+		})
+	}
 	status := p.app.Get().Status
 	t.Log(status.Autoscaler.Message, status.Autoscaler.Vertices)
 	assert.Equal(t, first.Status.Current.JobID, status.Current.JobID)
