@@ -69,6 +69,7 @@ var submitCases = []testCase{
 			s.refused(s.Submit(s.t.Context(), id, submit.Program, submit.RestorePath), cause)
 			s.awaitState(id, flink.Failed)
 			assert.Contains(s.t, s.awaitFailure(id).Cause, cause)
+			assert.Zero(s.t, s.job(id).Tasks)
 			assert.Zero(s.t, must(s.Checkpoints(s.t.Context(), id))(s).Completed)
 
 			require.NoError(s.t, s.Submit(s.t.Context(), id, s.ledger(), savepoint))

@@ -206,3 +206,17 @@ func TestAJobThatIsDeletedAsItStartsKeepsACheckpointThatIsNotRetained(t *testing
 		return s.app() != nil && s.app().Status.Abandoned != nil && s.app().Status.Abandoned.Fence.Halted
 	}))
 }
+
+func TestAJobThatCouldNotRestoreHoldsUpNoFixAfterFlinkHasForgottenIt(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Retention = flinktest.NoRetention
+	s := deployed(t, manifest)
+	s.edit(func(manifest *simManifest) { manifest.options.Suspend = true })
+	s.run(time.Minute)
+	s.update(func(manifest *simManifest) { manifest.UID, manifest.options.Suspend = "other", false })
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Abandoned != nil }))
+	s.crash(2 * time.Hour)
+	s.run(2 * time.Hour)
+	s.update(func(manifest *simManifest) { manifest.UID = plainDesign.UID })
+	assert.True(t, s.runUntil(5*time.Minute, s.runsPlainly))
+}

@@ -118,6 +118,9 @@ func (m *JobManager) Jobs(ctx context.Context) ([]flink.Job, error) {
 			jobs[i].RunningTasks = tasks
 		case job.state == flink.Finished:
 			jobs[i].FinishedTasks = tasks
+		case job.RestorePath != "" && job.Restored == nil:
+			// It has failed before Flink built its graph.
+			jobs[i].Tasks = 0
 		}
 	}
 	return append(jobs, leader.strangers...), nil

@@ -35,7 +35,9 @@ func (s Steps) Learn(run *v1beta1.Run) {
 		// A confirmed job with no checkpoint may have been taking none, and then the count proves nothing.
 		countable := run != s.Current() || run.Checkpointing != ""
 		if run.Fence != nil && run.LastCheckpoint == nil && countable && s.AwaitsCheckpointCount(run) {
-			run.Fence.NoCheckpoint = view.Checkpoints != nil && s.StatisticsFinal(run)
+			// Statistics take some seconds to be final, and Flink may have forgotten the job by the operator's next look.
+			neverBegan := view.Job.Tasks == 0 && s.LastCall(run.Cluster, model.SubmitKey(run)).Refused()
+			run.Fence.NoCheckpoint = neverBegan || (view.Checkpoints != nil && s.StatisticsFinal(run))
 		}
 		return
 	}
