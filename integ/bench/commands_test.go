@@ -111,7 +111,7 @@ func runErrand(r request, errand string, arguments []string) (url.Values, error)
 		return nil, r.cluster.Point(ctx, flink.Point{Home: arguments[0], Text: arguments[1], Clusters: arguments[2:]})
 	case "ending":
 		end, err := r.cluster.Ending(ctx, arguments[0], arguments[1])
-		return url.Values{"text": {string(end.State)}, "modified": {fmt.Sprint(end.At.UnixMilli())}}, err
+		return url.Values{"text": {string(end.State)}, "modified": {fmt.Sprint(end.At.UnixMilli())}, "id": {fmt.Sprint(end.LastCheckpoint)}}, err
 	case "warm":
 		r.cluster.warmedUp = true
 		return url.Values{"job": {warmUpJob}}, nil

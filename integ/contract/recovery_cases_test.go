@@ -32,6 +32,15 @@ var pointerCases = []testCase{
 		require.NoError(s.t, s.Submit(s.t.Context(), bounded, s.ledger("--records", "3"), ""))
 		s.await("the archive", func() bool { return finished(bounded) })
 		assert.Equal(s.t, flink.Canceled, must(s.Ending(s.t.Context(), archive, cancelled))(s).State)
+
+		stopped := s.run(s.checkpointing(), "")
+		checkpoint := s.awaitCheckpoint(stopped).Latest
+		savepoint := s.newest(s.stop(stopped, s.newDirectory()))
+		s.await("the archive", func() bool { return finished(stopped) })
+		last := must(s.Ending(s.t.Context(), archive, stopped))(s).LastCheckpoint
+		assert.GreaterOrEqual(s.t, last, checkpoint.ID)
+		assert.Less(s.t, last, savepoint.ID)
+
 		for _, job := range must(s.Jobs(s.t.Context()))(s) {
 			if job.ID == bounded {
 				assert.WithinDuration(s.t, job.ChangedAt, must(s.Ending(s.t.Context(), archive, bounded))(s).At, 10*time.Second)

@@ -547,3 +547,18 @@ func TestTheCheckpointsOfAJobFromABackupAreNotCleanedAway(t *testing.T) {
 	assert.Empty(t, s.app().Status.Savepointing.OldCheckpoints)
 	assert.True(t, s.exists(elsewhere.Committed()))
 }
+
+func TestTheSavepointOfAJobThatWentOnToItsEndIsNotItsState(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Records, manifest.Interval = 500, time.Second
+	s := deployed(t, manifest)
+	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.AfterSavepoint = flinktest.JobRestarts }}}
+	s.applyAilments()
+	s.update(func(*simManifest) {})
+	job := s.flink.Jobs()[0]
+	require.True(t, s.runUntil(time.Minute, func() bool { return job.Committed().Savepoint }))
+	s.crash(time.Minute)
+	require.True(t, s.runUntil(25*time.Second, func() bool { return job.State() == flink.Finished }))
+	s.replaceCluster(s.life().manifest(), nil, false, false)
+	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
+}

@@ -62,6 +62,9 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 	case options.FallbackWithoutState && newest != nil && !s.exists(newest) && s.truthOf(newest.Job).forgottenFor(job.Restored),
 		options.FallbackWithoutState && s.countIsLost(line) && line.counting.forgottenFor(job.Restored):
 		line.newest = []*flinktest.Snapshot{job.Restored}
+	// And it accepts the savepoint of a job that went on to its end, as the stall for that job advises.
+	case options.FallbackWithoutState && newest != nil && s.truthOf(newest.Job).ranOut && job.Restored != nil && job.Restored.Job == newest.Job && !s.exists(newest):
+		line.newest = []*flinktest.Snapshot{job.Restored}
 	case newest != nil && (s.vanishedUnseen(newest, givenUp) || (s.unnamedByLyft(newest.Job) && s.forgoneBySpec(s.truthOf(newest.Job), givenUp))) && slices.Contains(s.truthOf(newest.Job).predecessors, job.Restored):
 		line.newest = []*flinktest.Snapshot{job.Restored}
 	case newest != nil && s.unrecordedByLyft(newest, givenUp) && job.Restored != nil && job.Restored == s.truthOf(newest.Job).lastCheckpoint:

@@ -161,7 +161,7 @@ func (c Look) Do(ctx context.Context, api API) (Result, error) {
 		// The savepoint is worth more than what an unreadable archive might add.
 		return Result{Newest: newest}, nil
 	}
-	finished := end.State == Finished && (newest == nil || end.At.Sub(newest.At) > longestFinish)
+	finished := end.State == Finished && (newest == nil || end.LastCheckpoint > newest.ID || end.At.Sub(newest.At) > longestFinish)
 	return Result{Newest: newest, Finished: finished, Archived: end.State}, err
 }
 

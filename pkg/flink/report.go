@@ -54,6 +54,8 @@ func (j *Job) AllTasksRun() bool {
 type Ending struct {
 	State JobState
 	At    time.Time
+	// LastCheckpoint is the id of the last that the job completed, savepoints aside, or zero.
+	LastCheckpoint int64
 }
 
 // Checkpoint is a completed checkpoint or savepoint.

@@ -30,7 +30,7 @@ type Record struct {
 	SavepointDirectory string `json:"savepointDirectory,omitempty"`
 	// OutlivedStops is that of the run.
 	OutlivedStops int32 `json:"outlivedStops,omitempty"`
-	// ArchiveDirectory tells whether a job that was never confirmed has finished.
+	// ArchiveDirectory tells whether the job has finished, and so has deleted its checkpoints.
 	ArchiveDirectory string `json:"archiveDirectory,omitempty"`
 	// Fallback says that Path is the newest state if those directories hold none.
 	Fallback bool `json:"fallback,omitempty"`

@@ -3,12 +3,12 @@ package flinktest
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
@@ -112,12 +112,13 @@ func (m *JobManager) Point(ctx context.Context, request flink.Point) error {
 
 // Ending implements flink.API.
 func (m *JobManager) Ending(ctx context.Context, archiveDirectory, jobID string) (flink.Ending, error) {
-	state, moment, archived := strings.Cut(m.cluster.volume.files[canonical(archiveDirectory)+"/"+jobID], " ")
+	entry, archived := m.cluster.volume.files[canonical(archiveDirectory)+"/"+jobID]
 	if err := m.reachDirectory(ctx, archiveDirectory); err != nil || !archived {
 		return flink.Ending{}, err
 	}
-	at, err := time.Parse(time.RFC3339Nano, moment)
-	return flink.Ending{State: flink.JobState(state), At: at}, err
+	var end flink.Ending
+	err := json.Unmarshal([]byte(entry), &end)
+	return end, err
 }
 
 // Halt implements flink.API.

@@ -2,6 +2,7 @@ package flinktest
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -317,7 +318,10 @@ func (j *Job) end(state flink.JobState) {
 	}
 	j.endTasks()
 	if archive := j.Cluster.config.ArchiveDirectory; archive != "" && j.Cluster.inaccessible(archive) == "" {
-		j.Cluster.volume.files[canonical(archive)+"/"+j.ID] = string(state) + " " + j.Cluster.world.now.Format(time.RFC3339Nano)
+		end := flink.Ending{State: state, At: j.world.now, LastCheckpoint: cmp.Or(j.checkpoints.Latest, &flink.Checkpoint{}).ID}
+		// Text, numbers and times can always be encoded.
+		entry, _ := json.Marshal(end)
+		j.Cluster.volume.files[canonical(archive)+"/"+j.ID] = string(entry)
 	}
 	retention := j.program.retention
 	if state == flink.Finished || retention == NoRetention || (state == flink.Canceled && retention == DeleteOnCancellation) {

@@ -60,7 +60,7 @@ func (c *Client) Point(ctx context.Context, request flink.Point) error {
 func (c *Client) Ending(ctx context.Context, archiveDirectory, jobID string) (flink.Ending, error) {
 	answer, err := c.errand(ctx, []string{"ending", archiveDirectory, jobID})
 	if state := flink.JobState(answer.Text); state.Terminal() {
-		return flink.Ending{State: state, At: fromMillis(answer.Modified)}, err
+		return flink.Ending{State: state, At: fromMillis(answer.Modified), LastCheckpoint: answer.ID}, err
 	}
 	return flink.Ending{}, err
 }

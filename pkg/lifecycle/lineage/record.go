@@ -110,8 +110,12 @@ func (s Steps) recordOf(run *v1beta1.Run) workload.Record {
 	id, serial := s.placeOf(run)
 	startsAsBefore := run.HasStateDirectory() && run.ExpectedCheckpointing() == v1beta1.CheckpointingOff && s.MayRunAgain(run) && !run.OriginUnknown()
 	version, otherState := s.versions()
+	var archive string
+	if run.Submission != nil && !s.MayRunAgain(run) {
+		archive = run.Submission.ArchiveDirectory
+	}
 	return workload.Record{
-		Version: version, OtherState: otherState,
+		Version: version, OtherState: otherState, ArchiveDirectory: archive,
 		Path: run.RestorePoint.Path, Source: run.RestorePoint.Source, Fallback: s.KeepsNoState(run) || startsAsBefore,
 		CheckpointDirectory: run.CheckpointDirectory, SavepointDirectory: cmp.Or(run.AdoptedSavepoint(), run.StopDirectory), OutlivedStops: run.OutlivedStops,
 		// Lyft's operator confirms no job.
@@ -158,9 +162,6 @@ func (s Steps) lastRecordOf(run *v1beta1.Run) workload.Record {
 		record.Fallback, record.Unconfirmed = (point == old.FinalState || record.EarlierDirectory != "") && !s.MayHaveProgressed(run), true
 	case old != run:
 		record.Fallback, record.Unconfirmed = !s.MayHaveProgressed(run), true
-	}
-	if record.Fallback && !s.MayRunAgain(run) {
-		record.ArchiveDirectory = run.Submission.ArchiveDirectory
 	}
 	record.Path, record.Source, record.Final = point.Path, point.Source, point == run.FinalState
 	if point.Source == v1beta1.SourceLost || run.FinishedWithState() {

@@ -113,7 +113,11 @@ func withoutCounters(status *v1beta1.FlinkApplicationStatus) *v1beta1.FlinkAppli
 // dropProgress clears what records no intent, and is learnt again in each decision.
 func dropProgress(status *v1beta1.FlinkApplicationStatus) *v1beta1.FlinkApplicationStatus {
 	if next := status.Next; next != nil {
-		next.RunningSince, next.Announced, next.Plan, next.JarSHA256 = nil, false, nil, ""
+		next.RunningSince, next.Announced, next.JarSHA256 = nil, false, ""
+		// A program that has told nothing may have ended its JobManager, and is not to be asked again.
+		if next.Plan != nil && next.Plan.Checkpointing != "" {
+			next.Plan = nil
+		}
 	}
 	if handover := status.Handover; handover != nil {
 		handover.Patient, handover.ResumedAt = false, nil

@@ -64,7 +64,7 @@ func (s Steps) judgeEarlier(left *workload.Pointer, found *flink.Checkpoint, ove
 	case found != nil && isOutlived(found, left.OutlivedStops) && model.LiesIn(found.Path, left.SavepointDirectory):
 		lack = "The job of the earlier application of this name has left nothing newer than " + found.Path + ", but went on after that"
 	case found != nil && overtaken && !s.Spec.FallbackWithoutState:
-		return nil, model.Stall(v1beta1.ReasonNoRestorePoint, "An earlier application of this name saved %s. A later job may have processed more data without saving any state, so starting there could repeat output. "+
+		return nil, model.Stall(v1beta1.ReasonNoRestorePoint, "An earlier application of this name saved %s. That job or a later one may have processed more data without saving any state, so starting there could repeat output. "+
 			"Name the state to start from in spec.restoreFrom, with a new nonce, or set spec.fallbackWithoutState to accept that", found.Path)
 	case found != nil:
 		point := model.RestorePointOf(found)
