@@ -23,6 +23,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/controller/kube"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/monitor"
+	"github.com/flinkoperator/flinkoperator/pkg/lifecycle/model"
 )
 
 // No wait of one version needs this many reconciles in hotWindow.
@@ -48,6 +49,7 @@ type simOperator struct {
 	reconciles, writes, statusWrites int
 	windowStart                      time.Time
 	windowReconciles, windowVersions int
+	failedRuns                       int32
 }
 
 func (s *simulation) startOperator() {
@@ -174,8 +176,14 @@ func (o *simOperator) checkReconcile(err error) {
 			o.sim.fail("no panic", "%s", cause)
 		}
 	}
-	// Each new spec is new work.
-	if o.reconciles++; o.sim.lastApplied.After(o.windowStart) || o.Now().Sub(o.windowStart) > hotWindow {
+	// Each new spec is new work, and so is each of the few runs that replace a failed one without a pause.
+	var failedRuns int32
+	if app := o.sim.app(); app != nil && app.Status.Handover != nil {
+		failedRuns = app.Status.Handover.FailedRuns
+	}
+	retried := failedRuns > o.failedRuns && failedRuns <= model.QuickRetries
+	o.failedRuns = failedRuns
+	if o.reconciles++; retried || o.sim.lastApplied.After(o.windowStart) || o.Now().Sub(o.windowStart) > hotWindow {
 		o.windowStart, o.windowReconciles, o.windowVersions = o.Now(), 0, 1
 	}
 	if app := o.sim.app(); app != nil && app.Status.Established != nil {
