@@ -78,11 +78,15 @@ func (m measurement) hidesDemand(i int, part activity) bool {
 // isSaturated reports whether some subtask has no time to spare. Bursts hold a source back even where none is.
 func (m measurement) isSaturated() bool {
 	for i, done := range m.mean {
-		if done.busy >= saturated*float64(m.Graph[i].Parallelism) || (done.subtasks != nil && slices.Max(done.subtasks) >= saturated) {
+		if done.busy >= saturated*float64(m.Graph[i].Parallelism) || done.hasSaturatedSubtask() {
 			return true
 		}
 	}
 	return false
+}
+
+func (a activity) hasSaturatedSubtask() bool {
+	return a.subtasks != nil && slices.Max(a.subtasks) >= saturated
 }
 
 func (m measurement) readsAllItCan(i int, part activity) bool {
@@ -125,7 +129,7 @@ func (m measurement) consumers(i int) (count int) {
 func (m measurement) isStrained(part []activity) bool {
 	for i, done := range part {
 		subtasks := float64(m.Graph[i].Parallelism)
-		if done.busy >= m.policy.Target*subtasks || done.blocked >= heldBack*subtasks || (done.subtasks != nil && slices.Max(done.subtasks) >= saturated) {
+		if done.busy >= m.policy.Target*subtasks || done.blocked >= heldBack*subtasks || done.hasSaturatedSubtask() {
 			return true
 		}
 	}

@@ -497,13 +497,19 @@ func TestAJobWithoutCheckpointsCountsThoughTheAPIServerWasDown(t *testing.T) {
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, s.flink.Jobs()[1].ID)
 }
 
-func TestAJobThatRunsOutUnseenAfterAFailedStopIsNotRunAgain(t *testing.T) {
-	manifest := simManifest{simDesign: plainDesign}
-	manifest.Records, manifest.Interval = 2000, time.Hour
+// updatedWithStopsThatRestart begins an update of a job that Flink restarts after each stop's savepoint.
+func updatedWithStopsThatRestart(t *testing.T, manifest simManifest) *simulation {
 	s := deployed(t, manifest)
 	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.AfterSavepoint = flinktest.JobRestarts }}}
 	s.applyAilments()
 	s.update(func(*simManifest) {})
+	return s
+}
+
+func TestAJobThatRunsOutUnseenAfterAFailedStopIsNotRunAgain(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Records, manifest.Interval = 2000, time.Hour
+	s := updatedWithStopsThatRestart(t, manifest)
 	job := s.life().holder
 	require.True(t, s.runUntil(time.Minute, func() bool { return job.SavepointsInProgress() > 0 }))
 	s.crash(10 * time.Minute)
@@ -551,10 +557,7 @@ func TestTheCheckpointsOfAJobFromABackupAreNotCleanedAway(t *testing.T) {
 func TestTheSavepointOfAJobThatWentOnToItsEndIsNotItsState(t *testing.T) {
 	manifest := simManifest{simDesign: plainDesign}
 	manifest.Records, manifest.Interval = 500, time.Second
-	s := deployed(t, manifest)
-	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.AfterSavepoint = flinktest.JobRestarts }}}
-	s.applyAilments()
-	s.update(func(*simManifest) {})
+	s := updatedWithStopsThatRestart(t, manifest)
 	job := s.flink.Jobs()[0]
 	require.True(t, s.runUntil(time.Minute, func() bool { return job.Committed().Savepoint }))
 	s.crash(time.Minute)

@@ -36,7 +36,7 @@ func (s Steps) Learn(run *v1beta1.Run) {
 		countable := run != s.Current() || run.Checkpointing != ""
 		if run.Fence != nil && run.LastCheckpoint == nil && countable && s.AwaitsCheckpointCount(run) {
 			// Statistics take some seconds to be final, and Flink may have forgotten the job by the operator's next look.
-			neverBegan := view.Job.Tasks == 0 && s.LastCall(run.Cluster, model.SubmitKey(run)).Refused()
+			neverBegan := view.Job.Tasks == 0 && s.SubmissionRefused(run)
 			run.Fence.NoCheckpoint = neverBegan || (view.Checkpoints != nil && s.StatisticsFinal(run))
 		}
 		return
@@ -85,7 +85,7 @@ func (s Steps) NoteUnwatched(run *v1beta1.Run) {
 	case job != nil && job.State.Terminal() && job.ChangedAt.Sub(job.StartedAt) < unwatchedAfter,
 		job != nil && !job.State.Terminal() && view.HasFailed(),
 		job == nil && !run.Seen && view.Answers() && s.SameJobManager(run) && s.Now.Sub(run.Submission.At.Time) < resubmitLimit,
-		s.LastCall(run.Cluster, model.SubmitKey(run)).Refused():
+		s.SubmissionRefused(run):
 		run.Unwatched = false
 	case run.Fence == nil && started.Sub(run.Submission.At.Time) > unwatchedAfter:
 		run.Unwatched = true

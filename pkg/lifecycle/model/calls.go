@@ -55,6 +55,11 @@ func (s *Scope) TryStorage(cluster, key string, request flink.Call) (flink.Outco
 // SubmitKey is the key of the call that submits a run's job.
 func SubmitKey(run *v1beta1.Run) string { return "submit " + run.JobID }
 
+// SubmissionRefused reports whether Flink has said no to a run's job. It is false after a restart of the operator.
+func (s *Scope) SubmissionRefused(run *v1beta1.Run) bool {
+	return s.LastCall(run.Cluster, SubmitKey(run)).Refused()
+}
+
 // JobView returns what is known of a run's job, or the zero View if its cluster was last asked about another job.
 func (s *Scope) JobView(run *v1beta1.Run) flink.View {
 	if view := s.ClusterOf(run).Flink; view.JobID == run.JobID {

@@ -101,7 +101,10 @@ func (s Steps) sizeSuccessor(next *v1beta1.Run) {
 
 // followCorrection gives a job that fails before its first checkpoint the sizes that the spec has now, which may be the remedy.
 func (j job) followCorrection() {
-	if wanted := j.wantedBySpec(); j.view.HasFailed() && j.HasUntriedSizes() && j.addSlots(wanted) {
+	if !j.view.HasFailed() || !j.HasUntriedSizes() {
+		return
+	}
+	if wanted := j.wantedBySpec(); j.addSlots(wanted) {
 		j.Fixed = maps.Clone(j.Spec.VertexParallelism)
 		j.setParallelism(wanted)
 	}
