@@ -273,6 +273,21 @@ func TestAdoption(t *testing.T) {
 			lyftCluster(f, "", lyftJob("new", flink.Running))
 			leftAlone(f, v1beta1.ReasonForeignStatus)
 		},
+		"another operator's word on a status that is left stands for some seconds": func(f *lifecycletest.Fixture) {
+			leftByLyft(f, v1beta1.PhaseRunning, lyftJob("by hand", flink.Running))
+			leftAlone(f, v1beta1.ReasonForeignStatus)
+			f.Pass(time.Hour)
+			ready := func() *metav1.Condition { return meta.FindStatusCondition(f.Status.Conditions, v1beta1.ConditionReady) }
+			ours := ready().Message
+			ready().Message = "An older word"
+			f.Step()
+			require.Equal(f, []any{ours, f.Now}, []any{ready().Message, ready().LastTransitionTime.UTC()})
+			ready().Message = "A newer word"
+			f.Step()
+			assert.Equal(f, "A newer word", ready().Message)
+			f.Pass(5 * time.Second)
+			assert.Equal(f, ours, ready().Message)
+		},
 		"a job that status does not name is left": func(f *lifecycletest.Fixture) {
 			leftByLyft(f, v1beta1.PhaseRunning, lyftJob("by hand", flink.Running))
 			leftAlone(f, v1beta1.ReasonForeignStatus)

@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -54,20 +53,16 @@ func (m *machine) ownsStatus() bool {
 
 // leaveAlone says why, in the conditions if the status can be written and otherwise in an event. It lets a deletion through that can do no harm.
 func (m *machine) leaveAlone(why model.Outcome, writable bool) {
-	switch status := m.status; {
+	switch {
 	case m.Deleting() && (m.App.Spec.DeleteMode == v1beta1.DeleteModeNone || !m.Observed.PodsRemain()):
 		m.decision.Actions = []model.Action{deletion.Release(m.App)}
 	case !writable:
 		m.Warn(string(why.Reason), "%s", why.Message)
 	case why.Trouble || m.Reached(m.Policy.Started.Add(model.BlipLimit)):
-		// status.reason stays the other operator's.
-		reason := status.Reason
-		if ready := meta.FindStatusCondition(status.Conditions, v1beta1.ConditionReady); ready != nil {
-			status.Reason = ready.Reason
-		}
 		m.Situation = why.Situation
-		report.New(m.Scope, status).SetConditions()
-		status.Reason, m.decision.Status = reason, status
+		if report.New(m.Scope, m.status).SetForeignConditions() {
+			m.decision.Status = m.status
+		}
 	}
 }
 

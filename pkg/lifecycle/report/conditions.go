@@ -11,8 +11,11 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/lifecycle/model"
 )
 
-// relearnLimit is the time that a new operator has to find the cause of a stall again.
-const relearnLimit = time.Minute
+const (
+	// relearnLimit is the time that a new operator has to find the cause of a stall again.
+	relearnLimit       = time.Minute
+	foreignMessageLife = 5 * time.Second
+)
 
 // SetConditions turns the situation into the conditions Ready, Reconciling and Stalled, and warns of new trouble.
 func (s Steps) SetConditions() {
@@ -42,6 +45,25 @@ func (s Steps) SetConditions() {
 	set(v1beta1.ConditionReady, situation.Ready)
 	set(v1beta1.ConditionReconciling, !situation.Ready && !situation.Stalled)
 	set(v1beta1.ConditionStalled, situation.Stalled)
+}
+
+// SetForeignConditions does the same for a status that is not this operator's, and reports whether it has.
+// Such a status names no writer, so two operators that see different things would overwrite each other without end. The last message stands for a while.
+func (s Steps) SetForeignConditions() bool {
+	status, reason, said := s.status, s.status.Reason, ""
+	if ready := meta.FindStatusCondition(status.Conditions, v1beta1.ConditionReady); ready != nil {
+		if ready.Message != s.Situation.Message && !s.Reached(ready.LastTransitionTime.Add(foreignMessageLife)) {
+			return false
+		}
+		status.Reason, said = ready.Reason, ready.Message
+	}
+	s.SetConditions()
+	if ready := meta.FindStatusCondition(status.Conditions, v1beta1.ConditionReady); ready != nil && ready.Message != said {
+		ready.LastTransitionTime = s.Stamp()
+	}
+	// status.reason stays the other operator's.
+	status.Reason = reason
+	return true
 }
 
 func (s Steps) newCondition(kind string, reason v1beta1.Reason) metav1.Condition {
