@@ -14,13 +14,12 @@ import (
 // taskManagerPorts are those that Flink would pick at random, which no mesh could be told of.
 var taskManagerPorts = map[string]int32{"taskmanager.data.": 6121, "taskmanager.rpc.": 6122}
 
-// fixedPorts returns the settings for those that a spec, which has its defaults, leaves open and whose numbers it does not use.
-func fixedPorts(spec *v1beta1.FlinkApplicationSpec) map[string]string {
-	own, declared := portsIn(spec)
-	written, fixed := spec.FlinkConfig.Settings(), map[string]string{}
+// fixed returns the settings for those that the spec leaves open and whose numbers it does not use.
+func (p namedPorts) fixed() map[string]string {
+	fixed := map[string]string{}
 	for prefix, number := range taskManagerPorts {
-		taken := slices.ContainsFunc(slices.Concat(own, declared), func(ports portRange) bool { return ports.first <= number && number <= ports.last })
-		if !taken && written[prefix+"port"] == "" && written[prefix+"bind-port"] == "" {
+		taken := slices.ContainsFunc(slices.Concat(p.own, p.declared), func(ports portRange) bool { return ports.first <= number && number <= ports.last })
+		if !taken && p.settings[prefix+"port"] == "" && p.settings[prefix+"bind-port"] == "" {
 			fixed[prefix+"port"] = strconv.Itoa(int(number))
 		}
 	}
@@ -41,7 +40,7 @@ func MeshService(app *v1beta1.FlinkApplication, specs []*v1beta1.FlinkApplicatio
 	numbers := map[int32]bool{}
 	for _, spec := range specs {
 		numbers[int32(*spec.MetricsQueryPort)] = true
-		settings := merge(fixedPorts(spec), spec.FlinkConfig.Settings())
+		settings := merge(portsIn(spec).fixed(), spec.FlinkConfig.Settings())
 		for prefix := range taskManagerPorts {
 			// A TaskManager is alone in its pod, so it gets the first port of a range.
 			if ranges := parsePorts(settings[prefix+"port"]); len(ranges) > 0 {

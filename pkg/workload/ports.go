@@ -85,12 +85,20 @@ func isolated(app *v1beta1.FlinkApplication, spec *v1beta1.FlinkApplicationSpec,
 	})
 }
 
-// portsIn returns the ports that a spec names for Flink, and those that it names for metrics reporters and sidecars.
-func portsIn(spec *v1beta1.FlinkApplicationSpec) (own, declared []portRange) {
+// namedPorts holds the ports that a spec names for Flink, and those that it names for metrics reporters and sidecars.
+type namedPorts struct {
+	own, declared []portRange
+	settings      map[string]string
+}
+
+// portsIn is for a spec that has its defaults.
+func portsIn(spec *v1beta1.FlinkApplicationSpec) namedPorts {
+	var own, declared []portRange
 	for _, port := range []*v1beta1.Port{spec.RPCPort, spec.QueryPort, spec.BlobPort, spec.UIPort, spec.MetricsQueryPort} {
 		own = append(own, portRange{int32(*port), int32(*port)})
 	}
-	for key, value := range spec.FlinkConfig.Settings() {
+	settings := spec.FlinkConfig.Settings()
+	for key, value := range settings {
 		if slices.Contains(flinkPortKeys, key) {
 			own = append(own, parsePorts(value)...)
 		} else if reporterPortKey.MatchString(key) {
@@ -104,16 +112,16 @@ func portsIn(spec *v1beta1.FlinkApplicationSpec) (own, declared []portRange) {
 			}
 		}
 	}
-	return own, declared
+	return namedPorts{own, declared, settings}
 }
 
 // otherPorts returns all that are not Flink's own.
 func otherPorts(specs []*v1beta1.FlinkApplicationSpec) []networkingv1.NetworkPolicyPort {
 	var own, declared []portRange
 	for _, spec := range specs {
-		ofFlink, ofOthers := portsIn(spec)
-		own, declared = append(own, ofFlink...), append(declared, ofOthers...)
-		for _, number := range fixedPorts(spec) {
+		ports := portsIn(spec)
+		own, declared = append(own, ports.own...), append(declared, ports.declared...)
+		for _, number := range ports.fixed() {
 			own = append(own, parsePorts(number)...)
 		}
 	}

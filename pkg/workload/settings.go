@@ -83,7 +83,7 @@ func (c Cluster) settings(role Role) settings {
 	}
 	if role == TaskManager {
 		values["taskmanager.host"] = "$HOST_IP"
-		maps.Copy(values, fixedPorts(c.spec))
+		maps.Copy(values, portsIn(c.spec).fixed())
 	}
 	return settings{values}
 }
