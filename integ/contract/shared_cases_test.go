@@ -13,7 +13,9 @@ import (
 var sharedCases = []testCase{
 	{"the TaskManagers show whose slots they hold", func(s session) {
 		ended, other := s.run(s.ledger(), ""), s.run(s.ledger(), "")
-		assert.Equal(s.t, flink.HeldSlots{Held: 1, TaskManagers: 1}, must(s.SlotsOf(s.t.Context(), ended))(s))
+		registered := must(s.TaskManagers(s.t.Context()))(s)
+		require.Len(s.t, registered, 1)
+		assert.Equal(s.t, flink.HeldSlots{Held: 1, TaskManagers: registered}, must(s.SlotsOf(s.t.Context(), ended))(s))
 		s.cancel(ended)
 		s.await("the slot to come back", func() bool { return must(s.SlotsOf(s.t.Context(), ended))(s).Held == 0 })
 		assert.EqualValues(s.t, 1, must(s.SlotsOf(s.t.Context(), other))(s).Held)

@@ -49,6 +49,10 @@ func (f simFlink) Overview(ctx context.Context) (flink.Overview, error) {
 	return query(ctx, f, "", simJobManager.Overview)
 }
 
+func (f simFlink) TaskManagers(ctx context.Context) ([]string, error) {
+	return query(ctx, f, "", simJobManager.TaskManagers)
+}
+
 func (f simFlink) Settings(ctx context.Context) (flink.Settings, error) {
 	return query(ctx, f, "", simJobManager.Settings)
 }

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -120,6 +121,25 @@ func TestSimulationOfACancelBehindACut(t *testing.T) {
 	require.Empty(t, s.failure, "SIM_SEED=1 breaks %s", s.failure)
 	assert.True(t, s.atRest())
 	assert.Equal(t, 2, s.submitted)
+}
+
+// One that was killed stays registered beside its replacement, just when Flink drops the one that is cut off.
+func TestSimulationOfACancelBehindACutBesideAKilledTaskManager(t *testing.T) {
+	for delay := 4 * time.Second; delay < 30*time.Second; delay += 4 * time.Second {
+		design := plainDesign
+		design.Parallelism = 2
+		s := deployed(t, simManifest{simDesign: design})
+		nodes := slices.DeleteFunc(slices.Clone(s.nodes.All()), func(node *kubesim.Node) bool { return processOn(node).taskManager == nil })
+		s.clusters[0].hurt = true
+		processOn(nodes[0]).cut(true)
+		s.run(20 * time.Second)
+		sigkill(s, nodes[1])
+		s.run(delay)
+		s.update(func(manifest *simManifest) { manifest.options.SavepointDisabled = true })
+		s.run(10 * time.Minute)
+		require.Empty(t, s.failure, "after %s", delay)
+		assert.Equal(t, 2, s.submitted)
+	}
 }
 
 func TestSimulationOfAJobThatOutlivesTheDecisionToCancelIt(t *testing.T) {

@@ -66,6 +66,8 @@ type API interface {
 	Bundle(ctx context.Context, program Program) (Verdict, error)
 	// Check runs the program's main() without submitting it, and compares the job with the newest state under the directories.
 	Check(ctx context.Context, program Program, directories []string) (Verdict, error)
+	// TaskManagers returns the address of each one that is registered. A process that was killed stays so until its heartbeat is missed.
+	TaskManagers(ctx context.Context) ([]string, error)
 	// SlotsOf asks each TaskManager's record in the JobManager.
 	SlotsOf(ctx context.Context, jobID string) (HeldSlots, error)
 	// UseUp submits a job that fails at once under an id, unless that is in use. The JobManager then refuses any other job of that id.

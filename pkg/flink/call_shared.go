@@ -6,8 +6,10 @@ import "context"
 
 // HeldSlots is what the TaskManagers have told their JobManager about one job.
 type HeldSlots struct {
-	// Held counts the slots that they keep for it, and TaskManagers those that are registered.
-	Held, TaskManagers int32
+	// Held counts the slots that they keep for it.
+	Held int32
+	// TaskManagers holds the addresses of those that are registered.
+	TaskManagers []string
 }
 
 // CountSlots asks for a job's HeldSlots.

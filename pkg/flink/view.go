@@ -63,6 +63,8 @@ type View struct {
 	Overview *Overview
 	Settings *Settings
 	Heaps    Heaps
+	// TaskManagers holds the addresses of those that are registered. It is asked for only while a job is shown as ended.
+	TaskManagers []string
 	// Jobs is nil unless the Watch asks for it.
 	Jobs []Job
 

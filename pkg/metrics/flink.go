@@ -188,6 +188,11 @@ func (c countedFlink) Check(ctx context.Context, program flink.Program, director
 	return c.API.Check(ctx, program, directories)
 }
 
+func (c countedFlink) TaskManagers(ctx context.Context) (_ []string, err error) {
+	defer c.count("task_managers", time.Now(), &err)
+	return c.API.TaskManagers(ctx)
+}
+
 func (c countedFlink) SlotsOf(ctx context.Context, jobID string) (_ flink.HeldSlots, err error) {
 	defer c.count("slots_of", time.Now(), &err)
 	return c.API.SlotsOf(ctx, jobID)

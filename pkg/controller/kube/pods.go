@@ -88,7 +88,7 @@ func observeProcess(pod *corev1.Pod, pods *model.Pods) {
 			continue
 		}
 		if container.State.Running != nil {
-			pods.Processes++
+			pods.Processes = append(pods.Processes, pod.Status.PodIP)
 		}
 		if halted(lastExit(container)) {
 			// The count rises when the container starts again.

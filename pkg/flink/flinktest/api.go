@@ -76,6 +76,18 @@ func (m *JobManager) Overview(ctx context.Context) (flink.Overview, error) {
 	return overview, nil
 }
 
+// TaskManagers implements flink.API.
+func (m *JobManager) TaskManagers(ctx context.Context) (addresses []string, _ error) {
+	leader, err := m.reach(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, taskManager := range leader.taskManagers {
+		addresses = append(addresses, taskManager.Address)
+	}
+	return addresses, nil
+}
+
 // Settings implements flink.API.
 func (m *JobManager) Settings(ctx context.Context) (flink.Settings, error) {
 	if _, err := m.reach(ctx); err != nil {

@@ -14,7 +14,7 @@ func (m *JobManager) SlotsOf(ctx context.Context, jobID string) (slots flink.Hel
 		return slots, err
 	}
 	for _, taskManager := range leader.taskManagers {
-		slots.TaskManagers++
+		slots.TaskManagers = append(slots.TaskManagers, taskManager.Address)
 		for _, job := range m.cluster.world.jobs {
 			if job.ID == jobID && (slices.Contains(job.slots, taskManager) || slices.Contains(job.slotsUntilStored, taskManager) || slices.Contains(taskManager.strays, job)) {
 				slots.Held++

@@ -63,6 +63,10 @@ func ask(ctx context.Context, api flink.API, watch flink.Watch, before flink.Vie
 		}
 		view.Overview = &overview
 	}
+	if (view.Job != nil && view.Job.State.Terminal()) || slices.ContainsFunc(view.Jobs, func(job flink.Job) bool { return job.State.Terminal() }) {
+		// This comes after the slots, which also seem free once their TaskManager is dropped. With no answer, none counts as registered.
+		view.TaskManagers, _ = api.TaskManagers(ctx)
+	}
 	// A cluster with no job may be about to get one, which is recorded with the process that it goes to.
 	// A missing job or a failed poll may mean that the process is another.
 	if watch.JobID == "" || view.Settings == nil || before.Error != "" || (view.Job == nil && watch.Pace != flink.Urgent) {

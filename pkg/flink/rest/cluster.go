@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/url"
 	"strconv"
 
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
@@ -53,14 +54,44 @@ func (c *Client) Heaps(ctx context.Context) (heaps flink.Heaps, _ error) {
 	if heaps.JobManager, err = metrics[0].Value.Int64(); err != nil {
 		return heaps, err
 	}
-	var reply struct {
-		// This is Flink's name for the size of the heap.
-		TaskManagers []struct{ Hardware struct{ FreeMemory int64 } }
-	}
-	if err = c.get(ctx, "/taskmanagers", &reply); len(reply.TaskManagers) > 0 {
-		heaps.TaskManager = reply.TaskManagers[0].Hardware.FreeMemory
+	registered, err := c.taskManagers(ctx)
+	if len(registered) > 0 {
+		heaps.TaskManager = registered[0].Hardware.FreeMemory
 	}
 	return heaps, err
+}
+
+type taskManager struct {
+	ID, Path               string
+	SlotsNumber, FreeSlots int32
+	// This is Flink's name for the size of the heap.
+	Hardware struct{ FreeMemory int64 }
+}
+
+func (t taskManager) address() string {
+	path, err := url.Parse(t.Path)
+	if err != nil {
+		return ""
+	}
+	return shortName(path.Hostname())
+}
+
+func (c *Client) taskManagers(ctx context.Context) ([]taskManager, error) {
+	var reply struct{ TaskManagers []taskManager }
+	err := c.get(ctx, "/taskmanagers", &reply)
+	return reply.TaskManagers, err
+}
+
+// TaskManagers implements flink.API.
+func (c *Client) TaskManagers(ctx context.Context) (addresses []string, _ error) {
+	registered, err := c.taskManagers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, taskManager := range registered {
+		addresses = append(addresses, taskManager.address())
+	}
+	return addresses, nil
 }
 
 const maxPathLength = 2048

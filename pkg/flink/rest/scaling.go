@@ -109,15 +109,13 @@ func (c *Client) Placement(ctx context.Context, jobID string) (flink.Placement, 
 	if err != nil {
 		return flink.Placement{}, err
 	}
-	var cluster struct{ TaskManagers []struct{ ID, Path string } }
-	if err := c.get(ctx, "/taskmanagers", &cluster); err != nil {
+	registered, err := c.taskManagers(ctx)
+	if err != nil {
 		return flink.Placement{}, err
 	}
 	addresses := map[string]string{}
-	for _, taskManager := range cluster.TaskManagers {
-		if path, err := url.Parse(taskManager.Path); err == nil {
-			addresses[taskManager.ID] = shortName(path.Hostname())
-		}
+	for _, taskManager := range registered {
+		addresses[taskManager.ID] = taskManager.address()
 	}
 	placement := flink.Placement{Subtasks: map[string]int32{}}
 	for _, node := range graph {

@@ -12,17 +12,12 @@ import (
 
 // SlotsOf implements flink.API.
 func (c *Client) SlotsOf(ctx context.Context, jobID string) (slots flink.HeldSlots, _ error) {
-	var list struct {
-		TaskManagers []struct {
-			ID                     string
-			SlotsNumber, FreeSlots int32
-		}
-	}
-	if err := c.get(ctx, "/taskmanagers", &list); err != nil {
+	registered, err := c.taskManagers(ctx)
+	if err != nil {
 		return slots, err
 	}
-	for _, taskManager := range list.TaskManagers {
-		if slots.TaskManagers++; taskManager.FreeSlots == taskManager.SlotsNumber {
+	for _, taskManager := range registered {
+		if slots.TaskManagers = append(slots.TaskManagers, taskManager.address()); taskManager.FreeSlots == taskManager.SlotsNumber {
 			continue
 		}
 		var details struct{ AllocatedSlots []struct{ JobID string } }

@@ -22,7 +22,7 @@ func (s Steps) tasksConfirmed(run *v1beta1.Run) bool {
 	switch {
 	case pods.Gone():
 		return true
-	case !view.Answers() || view.Job == nil || !view.Job.State.Terminal() || view.Overview.TaskManagers < pods.Processes:
+	case !view.Answers() || view.Job == nil || !view.Job.State.Terminal() || !pods.AllAmong(view.TaskManagers):
 		return false
 	case run.Host != nil:
 		return s.TasksGaveSlotsBack(run.Cluster, view.Job, run.Fence.Since.Time)

@@ -151,8 +151,8 @@ type Pods struct {
 	StartedAt time.Time
 	// Labels are those of one of them.
 	Labels map[string]string
-	// Processes counts the pods in which Flink runs, terminating ones included.
-	Processes int32
+	// Processes holds the address of each pod in which Flink runs, terminating ones included.
+	Processes []string
 	// Halted is what Running gave for a process that the probe has halted.
 	Halted string
 	// UnreadySince is zero unless Flink runs in some pods, and fails the readiness probe in all of them.
@@ -162,6 +162,24 @@ type Pods struct {
 	Problem    *Problem
 	// OutOfMemory is the last such end of one of the pods' containers, or nil.
 	OutOfMemory *v1beta1.OutOfMemory
+}
+
+// AllAmong reports whether each process is one of the TaskManagers that are registered.
+// A count does not show that, since one that was killed stays registered for a while, and would stand in for one that is cut off.
+func (p Pods) AllAmong(registered []string) bool {
+	unmatched := map[string]int{}
+	for _, address := range registered {
+		unmatched[address]++
+	}
+	isRegistered := func(address string) bool { return unmatched[address] > 0 }
+	if !slices.ContainsFunc(p.Processes, isRegistered) && !slices.ContainsFunc(p.Members, func(pod Pod) bool { return isRegistered(pod.IP) }) {
+		// An image's own entry point may give them other names than their pods' addresses.
+		return len(registered) >= len(p.Processes)
+	}
+	return !slices.ContainsFunc(p.Processes, func(address string) bool {
+		unmatched[address]--
+		return unmatched[address] < 0
+	})
 }
 
 // Pod is one of a Deployment's.

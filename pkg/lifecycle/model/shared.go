@@ -53,7 +53,7 @@ func (s *Scope) Renewing() bool { return s.MovingOwnCluster() && !s.LeavingNode(
 func (s *Scope) TasksGaveSlotsBack(id string, job *flink.Job, since time.Time) bool {
 	cluster := s.Observed.Clusters[id]
 	recovers := cluster.Flink.Settings.HighAvailability
-	if job.State == flink.Finished && !recovers && cluster.Flink.Overview.TaskManagers >= cluster.TaskManagers.Processes {
+	if job.State == flink.Finished && !recovers && cluster.TaskManagers.AllAmong(cluster.Flink.TaskManagers) {
 		// Each task has reported its end itself.
 		return true
 	}
@@ -62,7 +62,7 @@ func (s *Scope) TasksGaveSlotsBack(id string, job *flink.Job, since time.Time) b
 	}
 	key := fmt.Sprint("slots of ", job.ID, " ", since.Unix())
 	last := s.LastCall(id, key)
-	if slots := last.Result.Slots; last.Succeeded() && slots.Held == 0 && slots.TaskManagers >= cluster.TaskManagers.Processes {
+	if slots := last.Result.Slots; last.Succeeded() && slots.Held == 0 && cluster.TaskManagers.AllAmong(slots.TaskManagers) {
 		return true
 	}
 	s.Call(id, key, flink.CountSlots{JobID: job.ID})
