@@ -39,6 +39,8 @@ type simGuest struct {
 	deleteMode            v1beta1.DeleteMode
 	// mayNotRetain says that it was asked to run a job, on a cluster of its own, that deletes its checkpoints.
 	mayNotRetain bool
+	// givenUp counts the jobs whose state the user has done without, after a fault had made Flink delete it.
+	givenUp int
 }
 
 // The first is never touched.
@@ -180,6 +182,7 @@ func (g *simGuest) spec() v1beta1.FlinkApplicationSpec {
 		SessionCluster: simKey.Name, JarURI: flinktest.JarURI, Parallelism: g.parallelism, Suspend: g.suspended, DeleteMode: g.deleteMode, FlinkConfig: v1beta1.FlinkConfig{},
 		ProgramArgs: fmt.Sprintf("--tag %s --nonce %d --main-delay %d %s", g.name, g.nonce, g.mainDelay.Milliseconds(), g.defect),
 	}
+	spec.FallbackWithoutState = g.givenUp > 0
 	if g.alone {
 		spec.SessionCluster, spec.Image, spec.FlinkConfig = "", "flink", sharedStorage()
 	}
@@ -238,7 +241,10 @@ func (s *simShared) settle() {
 	tidy := func() bool {
 		return s.allRun() && len(s.app().Status.Seats) == len(s.guests) && len(s.nodes.All()) == 5 && len(s.flink.Writers()) == len(s.guests)
 	}
-	if !s.runUntil(settleLimit, tidy) {
+	for !s.runUntil(settleLimit, tidy) {
+		if s.failure == "" && slices.ContainsFunc(s.guests, s.answerStall) {
+			continue
+		}
 		s.fail(neverStuck, "%s", s.describeAll())
 		return
 	}
@@ -247,6 +253,22 @@ func (s *simShared) settle() {
 		s.fail(sparesNeighbours, "the bystander has had %d jobs", len(jobs))
 	}
 	s.checkDeletion()
+}
+
+// answerStall does as status advises, if a fault has made Flink delete the newest state of a job that retains no checkpoints.
+func (s *simShared) answerStall(guest *simGuest) bool {
+	jobs := s.jobsOf(guest.name)
+	committed := slices.DeleteFunc(slices.Clone(jobs), func(job *flinktest.Job) bool { return job.Committed() == nil })
+	if guest.givenUp > 0 || len(committed) == 0 || s.named(guest.name).Status.Reason != string(v1beta1.ReasonNoRestorePoint) {
+		return false
+	}
+	last := committed[len(committed)-1]
+	if last.RetainsCheckpoints() || s.exists(last.Committed()) || !s.harmed(s.clusterOf(last)) {
+		return false
+	}
+	guest.givenUp, guest.nonce = len(jobs), guest.nonce-1
+	s.applyGuest(guest)
+	return true
 }
 
 func (s *simShared) metAccidents() bool {

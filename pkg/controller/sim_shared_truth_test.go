@@ -79,7 +79,11 @@ func (s *simShared) checkOneWriter(job *flinktest.Job) {
 
 // checkState holds a job against all that its predecessors have committed, whichever application they belonged to.
 func (s *simShared) checkState(job *flinktest.Job) {
-	for _, other := range s.jobsOf(guestOf(job)) {
+	earlier := s.jobsOf(guestOf(job))
+	if i := slices.Index(simGuestNames, guestOf(job)); i >= 0 {
+		earlier = earlier[s.guests[i].givenUp:]
+	}
+	for _, other := range earlier {
 		if committed := other.Committed(); committed != nil && (job.Restored == nil || job.Restored.ID < committed.ID || job.Restored.Records < committed.Records) {
 			s.fail(noLoss, "job %s of %s starts from %s, but job %s has committed %s", short(job.ID), guestOf(job), pathOf(job.Restored), short(other.ID), committed.Path)
 		}
