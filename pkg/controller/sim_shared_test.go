@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -39,6 +40,7 @@ type simGuest struct {
 	deleteMode            v1beta1.DeleteMode
 	// mayNotRetain says that it was asked to run a job, on a cluster of its own, that deletes its checkpoints.
 	mayNotRetain bool
+	fallsBack    bool
 	// givenUp counts the jobs whose state the user has done without, after a fault had made Flink delete it.
 	givenUp int
 }
@@ -182,7 +184,7 @@ func (g *simGuest) spec() v1beta1.FlinkApplicationSpec {
 		SessionCluster: simKey.Name, JarURI: flinktest.JarURI, Parallelism: g.parallelism, Suspend: g.suspended, DeleteMode: g.deleteMode, FlinkConfig: v1beta1.FlinkConfig{},
 		ProgramArgs: fmt.Sprintf("--tag %s --nonce %d --main-delay %d %s", g.name, g.nonce, g.mainDelay.Milliseconds(), g.defect),
 	}
-	spec.FallbackWithoutState = g.givenUp > 0
+	spec.FallbackWithoutState = g.fallsBack
 	if g.alone {
 		spec.SessionCluster, spec.Image, spec.FlinkConfig = "", "flink", sharedStorage()
 	}
@@ -233,7 +235,7 @@ func (s *simShared) settle() {
 		s.host.RestartNonce, s.hostChanged = "last", true
 	}
 	for _, guest := range s.guests[1:] {
-		*guest = simGuest{name: guest.name, nonce: -1, parallelism: 2, sql: guest.sql}
+		*guest = simGuest{name: guest.name, nonce: -1, parallelism: 2, sql: guest.sql, mayNotRetain: guest.mayNotRetain}
 	}
 	s.applySpec(simKey.Name, s.host)
 	s.runUntil(settleLimit, func() bool { return s.isReady(simKey.Name) })
@@ -255,18 +257,23 @@ func (s *simShared) settle() {
 	s.checkDeletion()
 }
 
-// answerStall does as status advises, if a fault has made Flink delete the newest state of a job that retains no checkpoints.
+// answerStall does as status advises, if a fault has hit a job that retains no checkpoints. Only state that is really gone may then be passed over.
 func (s *simShared) answerStall(guest *simGuest) bool {
-	jobs := s.jobsOf(guest.name)
-	committed := slices.DeleteFunc(slices.Clone(jobs), func(job *flinktest.Job) bool { return job.Committed() == nil })
-	if guest.givenUp > 0 || len(committed) == 0 || s.named(guest.name).Status.Reason != string(v1beta1.ReasonNoRestorePoint) {
+	status := &s.named(guest.name).Status
+	run := cmp.Or(status.Abandoned, status.Current)
+	if !guest.mayNotRetain || guest.fallsBack || run == nil || status.Reason != string(v1beta1.ReasonNoRestorePoint) {
 		return false
 	}
-	last := committed[len(committed)-1]
-	if last.RetainsCheckpoints() || s.exists(last.Committed()) || !s.harmed(s.clusterOf(last)) {
+	cluster := s.cluster(workload.ClusterName(guest.name, run.Cluster))
+	if cluster == nil || !s.harmed(cluster) || run.ExpectedCheckpointing() != v1beta1.CheckpointingNotRetained {
 		return false
 	}
-	guest.givenUp, guest.nonce = len(jobs), guest.nonce-1
+	for i, job := range s.jobsOf(guest.name) {
+		if job.ID == run.JobID && job.Committed() != nil && !s.exists(job.Committed()) {
+			guest.givenUp = i + 1
+		}
+	}
+	guest.fallsBack, guest.nonce = true, guest.nonce-1
 	s.applyGuest(guest)
 	return true
 }
