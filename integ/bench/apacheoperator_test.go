@@ -90,9 +90,7 @@ func startApache(b *testing.B, env *harness.Env, app *harness.App, patch harness
 	require.NoError(b, json.Unmarshal([]byte(app.Manifest(patch)), &ours))
 	app.ApplyText(strings.NewReplacer("IMAGE", ours.Spec.Image, "CLASSPATH", strings.Join(classPath, ":"), "DIR/", app.Dir+"/apache/", "value: NAMESPACE", "value: "+app.Namespace).Replace(apacheOperator))
 
-	manifest, err := json.Marshal(harness.Patch{
-		"apiVersion": "flink.apache.org/v1beta1", "kind": "FlinkDeployment", "metadata": harness.Patch{"name": "peer"}, "spec": apacheSpec(&ours.Spec, app.Dir, savepoint),
-	})
+	manifest, err := json.Marshal(apacheManifest("peer", apacheSpec(&ours.Spec, app.Dir, savepoint)))
 	require.NoError(b, err)
 	job, starts := &apacheJob{b: b, app: app}, len(app.Ledger().Starts())
 	app.ApplyText(string(manifest))
@@ -108,6 +106,10 @@ func startApache(b *testing.B, env *harness.Env, app *harness.App, patch harness
 	awaitStarts(b, app, starts+1)
 	job.awaitStable()
 	return job
+}
+
+func apacheManifest(name string, spec harness.Patch) harness.Patch {
+	return harness.Patch{"apiVersion": "flink.apache.org/v1beta1", "kind": "FlinkDeployment", "metadata": harness.Patch{"name": name}, "spec": spec}
 }
 
 func apacheSpec(ours *v1beta1.FlinkApplicationSpec, dir, savepoint string) harness.Patch {

@@ -55,7 +55,7 @@ func kubectl(b *testing.B, env *harness.Env, args ...string) {
 // startAPIServer returns an empty cluster with a subject's CRD. It runs no controller and no pod.
 func startAPIServer(b *testing.B, subject subject) *harness.Env {
 	_, env := startCluster(b, "api")
-	if subject.isPeer {
+	if subject.isPeer && subject != apache {
 		kubectl(b, env, "apply", "-f", harness.PeerCRD())
 	} else {
 		kubectl(b, env, "apply", "-k", filepath.Join(env.Root, "deploy"))
@@ -97,20 +97,31 @@ func serverCPU(b *testing.B) time.Duration {
 	return cpuTimeIn(b, string(stat))
 }
 
-var servedWrites = regexp.MustCompile(`(?m)^apiserver_request_total\{(.*)verb="(?:POST|PUT|PATCH|APPLY|DELETE|DELETECOLLECTION)".*\} (\S+)$`)
+var servedWrites = regexp.MustCompile(`(?m)^apiserver_request_total\{(.*verb="(?:POST|PUT|PATCH|APPLY|DELETE|DELETECOLLECTION)").*\} (\S+)$`)
 
-// writesSoFar is the API server's own count, less leases and the reviews of permissions.
+// writesSoFar is the API server's own count.
 func writesSoFar(b *testing.B, env *harness.Env) float64 { return writesOf(b, env, "") }
 
 // writesOf counts those whose labels hold a text.
 func writesOf(b *testing.B, env *harness.Env, text string) (total float64) {
-	page, err := env.Kube.CoreV1().RESTClient().Get().AbsPath("/metrics").DoRaw(b.Context())
-	require.NoError(b, err)
-	for _, match := range servedWrites.FindAllStringSubmatch(string(page), -1) {
-		if strings.Contains(match[1], text) && !strings.Contains(match[1], `"leases"`) && !strings.Contains(match[1], `"selfsubjectaccessreviews"`) {
-			total += number(b, match[2])
+	for kind, count := range writesByKind(b, env) {
+		if strings.Contains(kind, text) {
+			total += count
 		}
 	}
-	require.Regexp(b, servedWrites, string(page), "the API server counts no writes")
 	return total
+}
+
+// writesByKind counts them by their labels. It leaves out leases and the reviews of permissions.
+func writesByKind(b *testing.B, env *harness.Env) map[string]float64 {
+	page, err := env.Kube.CoreV1().RESTClient().Get().AbsPath("/metrics").DoRaw(b.Context())
+	require.NoError(b, err)
+	counts := map[string]float64{}
+	for _, match := range servedWrites.FindAllStringSubmatch(string(page), -1) {
+		if !strings.Contains(match[1], `"leases"`) && !strings.Contains(match[1], `"selfsubjectaccessreviews"`) {
+			counts[match[1]] += number(b, match[2])
+		}
+	}
+	require.NotEmpty(b, counts, "the API server counts no writes")
+	return counts
 }

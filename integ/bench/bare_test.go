@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -44,6 +45,7 @@ func (r fleetRun) measureRollout(work func()) rollout {
 		return writesOf(r.b, r.env, `resource="flinkapplications",scope="resource",subresource="status"`) / size, writesOf(r.b, r.env, `resource="events"`) / size, writes / size
 	}
 	statuses, events, writes := count()
+	defer r.logWrites()()
 	peak, began := r.operator.watchPeak(), time.Now()
 	defer peak()
 	work()
@@ -55,11 +57,23 @@ func (r fleetRun) measureRollout(work func()) rollout {
 	return measured
 }
 
+// logWrites returns a function that logs what the API server has been asked to write since, for each application.
+func (r fleetRun) logWrites() (end func()) {
+	before := writesByKind(r.b, r.env)
+	return func() {
+		after := writesByKind(r.b, r.env)
+		for _, kind := range slices.Sorted(maps.Keys(after)) {
+			if mean := (after[kind] - before[kind]) / float64(min(len(r.names), 1000)); mean >= 0.05 {
+				r.b.Logf("%5.2f %s", mean, kind)
+			}
+		}
+	}
+}
+
 // compareWithBareClient stops the operator, and has a client that decides nothing make its writes for as many more applications.
 func (r fleetRun) compareWithBareClient(deploy, update rollout) {
 	r.figures.add("writes/update", update.writes, r.targets.writes)
 	r.figures.add("status-writes/update", update.statuses, noTarget)
-	r.figures.add("MiB-at-the-peak", max(deploy.peakMebibytes, update.peakMebibytes), r.targets.mebibytes)
 	r.operator.stop()
 	bare := r.newBareClient()
 	for _, step := range []struct {

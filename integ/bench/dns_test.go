@@ -17,6 +17,11 @@ var serviceIP = [4]byte{127, 0, 86, 1}
 
 // serveServices starts the JobManagers and a name server, and returns a resolv.conf that uses it.
 func serveServices(b *testing.B) (_ *jobManagers, resolvConf string) {
+	listener, resolvConf := listenForServices(b)
+	return serveJobManagers(b, listener), resolvConf
+}
+
+func listenForServices(b *testing.B) (_ net.Listener, resolvConf string) {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: serviceIP[:], Port: 8081})
 	require.NoError(b, err)
 	socket, err := net.ListenUDP("udp", &net.UDPAddr{IP: serviceIP[:], Port: 53})
@@ -35,7 +40,7 @@ func serveServices(b *testing.B) (_ *jobManagers, resolvConf string) {
 	}()
 	resolvConf = filepath.Join(b.TempDir(), "resolv.conf")
 	require.NoError(b, os.WriteFile(resolvConf, []byte("nameserver "+net.IP(serviceIP[:]).String()+"\n"), 0o600))
-	return serveJobManagers(b, listener), resolvConf
+	return listener, resolvConf
 }
 
 func resolve(query []byte) []byte {

@@ -34,16 +34,20 @@ type fleet struct {
 }
 
 func newFleet(b *testing.B, env *harness.Env, fake *jobManagers, size int) *fleet {
-	f := &fleet{b: b, env: env, fake: fake}
-	for i := range size {
-		f.names = append(f.names, fmt.Sprint("ledger-", i))
-	}
+	f := &fleet{b: b, env: env, fake: fake, names: fleetNames(size)}
 	b.Cleanup(func() {
 		_, unknown := fake.requests()
 		assert.Empty(b, unknown, "requests that the stand-in for Flink does not know")
 		fake.with(f.names, func(app *fakeApp) { assert.NoError(b, app.fault) })
 	})
 	return f
+}
+
+func fleetNames(size int) (names []string) {
+	for i := range size {
+		names = append(names, fmt.Sprint("ledger-", i))
+	}
+	return names
 }
 
 func (f *fleet) example() *v1beta1.FlinkApplication {

@@ -38,9 +38,7 @@ func (k kubelet) runDeployments(b *testing.B, forPeer bool) {
 		deployment := object.(*appsv1.Deployment)
 		name, stop := deployment.Name, k.startProcess(&deployment.Spec.Template.ObjectMeta, &deployment.Spec.Template.Spec)
 		if forPeer {
-			_, err := deployments.Patch(ctx, name, types.MergePatchType,
-				[]byte(`{"status":{"replicas":1,"readyReplicas":1,"availableReplicas":1}}`), metav1.PatchOptions{}, "status")
-			return func() error { stop(); return nil }, err
+			return func() error { stop(); return nil }, k.reportAvailable(ctx, name)
 		}
 		return func() error {
 			stop()
@@ -49,6 +47,12 @@ func (k kubelet) runDeployments(b *testing.B, forPeer bool) {
 			return errors.Join(podErr, err)
 		}, k.createPod(ctx, deployment)
 	})
+}
+
+func (k kubelet) reportAvailable(ctx context.Context, deployment string) error {
+	_, err := k.env.Kube.AppsV1().Deployments(namespace).Patch(ctx, deployment, types.MergePatchType,
+		[]byte(`{"status":{"replicas":1,"readyReplicas":1,"availableReplicas":1}}`), metav1.PatchOptions{}, "status")
+	return err
 }
 
 // runPods is for a cluster with real controllers, whose scheduler leaves these pods alone.

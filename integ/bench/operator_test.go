@@ -62,7 +62,7 @@ type operator struct {
 // prepareOperator does all that comes before start, so that none of it is measured. Ours has the permissions of deploy/rbac.yaml.
 func prepareOperator(b *testing.B, env *harness.Env, subject subject, resolvConf string) *operator {
 	dir := b.TempDir()
-	binary, kubeconfig, config := harness.PeerBinary(), filepath.Join(dir, "kubeconfig"), filepath.Join(dir, "config.yaml")
+	binary, config := harness.PeerBinary(), filepath.Join(dir, "config.yaml")
 	token := env.Config.BearerToken
 	if !subject.isPeer {
 		subject.settings += fmt.Sprint(", pprof: ", *profiled)
@@ -74,6 +74,11 @@ func prepareOperator(b *testing.B, env *harness.Env, subject subject, resolvConf
 		token = reply.Status.Token
 	}
 	require.NoError(b, os.WriteFile(config, []byte("operator: {"+subject.settings+"}\n"), 0o600))
+	return prepareProcess(b, env, subject, resolvConf, token, binary, "--config", config)
+}
+
+func prepareProcess(b *testing.B, env *harness.Env, subject subject, resolvConf, token string, command ...string) *operator {
+	kubeconfig := filepath.Join(b.TempDir(), "kubeconfig")
 	require.NoError(b, clientcmd.WriteToFile(clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{"api": {Server: env.Config.Host, CertificateAuthorityData: env.Config.CAData}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"operator": {Token: token}},
@@ -87,7 +92,7 @@ func prepareOperator(b *testing.B, env *harness.Env, subject subject, resolvConf
 
 	o := &operator{
 		subject: subject, b: b, log: log, environment: []string{"KUBECONFIG=" + kubeconfig, "KUBERNETES_SERVICE_HOST=" + server.Hostname(), "PATH=" + os.Getenv("PATH")},
-		arguments: []string{"--mount", "sh", "-ec", `mount --bind "$0" /etc/resolv.conf; exec "$@"`, resolvConf, binary, "--config", config},
+		arguments: append([]string{"--mount", "sh", "-ec", `mount --bind "$0" /etc/resolv.conf; exec "$@"`, resolvConf}, command...),
 	}
 	b.Cleanup(func() {
 		if o.command != nil {

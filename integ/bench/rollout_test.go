@@ -22,15 +22,21 @@ var (
 	restPeriod = flag.Duration("rest", 3*time.Minute, "time for which a fleet is watched at rest")
 )
 
-// fleetTargets are those of one size of fleet. The time of a rollout is held against that of a bare client.
-type fleetTargets struct{ timesBare, writes, gapSeconds, mebibytes, cores, readySeconds, listSeconds float64 }
+// fleetTargets are those of one size of fleet. Each that is about time is a ratio to something in the same run.
+type fleetTargets struct {
+	// timesBare is to a bare client that makes the writes of a rollout, and timesLoneGap to the pause of an update on its own.
+	timesBare, timesLoneGap float64
+	// These are to kubectl, as it gets all the objects that the operator has to load, and as it gets the applications.
+	timesToLoad, timesToList float64
+	writes, mebibytes, cores float64
+}
 
 func targetsFor(size int) fleetTargets {
 	switch size {
 	case 100:
-		return fleetTargets{noTarget, 20, 0.5, 20, noTarget, noTarget, noTarget}
+		return fleetTargets{noTarget, 4, noTarget, noTarget, 20, 20, noTarget}
 	case 1000:
-		return fleetTargets{1.3, 20, 1, 80, 0.05, 10, 1}
+		return fleetTargets{1.3, 8, 1, 2, 20, 80, 0.05}
 	}
 	return fleetTargets{noTarget, noTarget, noTarget, noTarget, noTarget, noTarget, noTarget}
 }
@@ -45,32 +51,42 @@ type fleetRun struct {
 
 // BenchmarkFleet applies a fleet, watches it at rest, restarts the operator and updates every application.
 func BenchmarkFleet(b *testing.B) {
-	for _, subject := range subjects() {
-		for text := range strings.SplitSeq(*fleetSizes, ",") {
-			size, err := strconv.Atoi(text)
-			require.NoError(b, err, "-fleet")
-			b.Run(fmt.Sprint(subject.name, "/", size), func(b *testing.B) {
-				env := startAPIServer(b, subject)
-				fake, resolvConf := serveServices(b)
-				run := fleetRun{newFleet(b, env, fake, size), newFigures(b, subject), prepareOperator(b, env, subject, resolvConf), targetsFor(size)}
-				kubelet{env: env, fake: fake}.runDeployments(b, subject.isPeer)
-				run.addUnrelatedObjects()
-				deploy := run.measureRollout(run.applyAll)
-				run.rest()
-				run.restart()
-				if !subject.isPeer {
-					run.scrapeAndList()
-				}
-				var landed bool
-				update := run.measureRollout(func() { landed = run.updateAll() })
-				if landed && size == 100 {
-					run.updateBesideHangs()
-				}
-				if landed && !subject.isPeer && size <= 1000 {
-					run.compareWithBareClient(deploy, update)
-				}
-			})
+	for text := range strings.SplitSeq(*fleetSizes, ",") {
+		size, err := strconv.Atoi(text)
+		require.NoError(b, err, "-fleet")
+		apaches := noTarget
+		if hasApache() {
+			b.Run(fmt.Sprint(apache.name, "/", size), func(b *testing.B) { apaches = measureApacheFleet(b, size) })
 		}
+		for _, subject := range subjects() {
+			b.Run(fmt.Sprint(subject.name, "/", size), func(b *testing.B) { measureFleet(b, subject, size, apaches) })
+		}
+	}
+}
+
+// measureFleet is given the most memory that Apache's operator has taken.
+func measureFleet(b *testing.B, subject subject, size int, apaches float64) {
+	env := startAPIServer(b, subject)
+	fake, resolvConf := serveServices(b)
+	run := fleetRun{newFleet(b, env, fake, size), newFigures(b, subject), prepareOperator(b, env, subject, resolvConf), targetsFor(size)}
+	kubelet{env: env, fake: fake}.runDeployments(b, subject.isPeer)
+	run.addUnrelatedObjects()
+	deploy := run.measureRollout(run.applyAll)
+	run.rest()
+	run.restart()
+	var loneGap time.Duration
+	if !subject.isPeer {
+		run.scrapeAndList()
+		loneGap = run.updateAlone()
+	}
+	var landed bool
+	update := run.measureRollout(func() { landed = run.updateAll(loneGap) })
+	if landed && size == 100 {
+		run.updateBesideHangs()
+	}
+	if landed && !subject.isPeer && size <= 1000 {
+		run.figures.add("MiB-at-the-peak", max(deploy.peakMebibytes, update.peakMebibytes), min(run.targets.mebibytes, apaches/10))
+		run.compareWithBareClient(deploy, update)
 	}
 }
 
@@ -150,35 +166,65 @@ func (r fleetRun) watchAtRest() atRest {
 func (r fleetRun) restart() {
 	const outage, window = time.Minute, 15 * time.Second
 	r.operator.stop()
-	time.Sleep(outage)
+	load := r.timeKubectl("flinkapplications,deployments,pods,services,controllerrevisions,configmaps,networkpolicies", "--output=name")
+	time.Sleep(outage - load)
 	writes, began := writesSoFar(r.b, r.env), time.Now()
 	r.operator.start()
-	r.figures.add("s-until-ready", time.Since(began).Seconds(), r.targets.readySeconds)
+	r.figures.add("s-until-ready", time.Since(began).Seconds(), share(r.targets.timesToLoad, load))
 	time.Sleep(window - time.Since(began))
 	r.figures.add("writes/app-in-the-first-15s", (writesSoFar(r.b, r.env)-writes)/float64(len(r.names)), 0.5)
 	assert.Empty(r.b, r.fake.startedSince(r.names, began), "jobs that were restarted")
 }
 
+// timeKubectl returns how long it takes to get something from the fleet's namespace.
+func (r fleetRun) timeKubectl(args ...string) time.Duration {
+	began := time.Now()
+	kubectl(r.b, r.env, append([]string{"get", "--namespace", namespace}, args...)...)
+	took := time.Since(began)
+	r.b.Logf("kubectl get %s took %s", args[0], took)
+	return took
+}
+
 func (r fleetRun) scrapeAndList() {
 	plugin := r.env.Plugin(r.b)
-	var lists []time.Duration
+	var lists, gets []time.Duration
 	var memory float64
 	for range 5 {
 		began := time.Now()
 		table := plugin.Succeeds("list", "--all-namespaces")
 		lists = append(lists, time.Since(began))
+		gets = append(gets, r.timeKubectl("flinkapplications"))
 		require.Equal(r.b, len(r.names), strings.Count(table, " Running "))
 		_, err := r.operator.get("/metrics")
 		require.NoError(r.b, err)
 		memory = max(memory, r.operator.anonymousMebibytes())
 		time.Sleep(3 * time.Second)
 	}
-	r.figures.add("s-for-kubectl-flink-list", percentile(lists, 50).Seconds(), r.targets.listSeconds)
+	r.figures.add("s-for-kubectl-flink-list", percentile(lists, 50).Seconds(), share(r.targets.timesToList, percentile(gets, 50)))
 	r.figures.add("MiB-after-a-scrape", memory, r.targets.mebibytes)
 }
 
+// updateAlone returns the median pause of a few updates, one after the other.
+func (r fleetRun) updateAlone() time.Duration {
+	names := r.names[:min(len(r.names), 5)]
+	for name := range slices.Chunk(names, 1) {
+		r.awaitJobs(name, r.update(name), time.Minute)
+	}
+	r.awaitRunning()
+	time.Sleep(10 * time.Second)
+	gap := percentile(r.takeGaps(names), 50)
+	r.figures.add("s-gap-of-a-lone-update", gap.Seconds(), noTarget)
+	return gap
+}
+
+// takeGaps returns the pauses since it was last called.
+func (r fleetRun) takeGaps(names []string) (gaps []time.Duration) {
+	r.fake.with(names, func(app *fakeApp) { gaps, app.gaps = append(gaps, app.gaps...), nil })
+	return gaps
+}
+
 // updateAll reports whether every update has landed. Of a larger fleet it updates a thousand.
-func (r fleetRun) updateAll() bool {
+func (r fleetRun) updateAll(loneGap time.Duration) bool {
 	names := r.names[:min(len(r.names), 1000)]
 	cpu, writes, began := r.cpuTimes(), writesSoFar(r.b, r.env), r.update(names)
 	patience := r.patience(10 * time.Minute)
@@ -195,10 +241,9 @@ func (r fleetRun) updateAll() bool {
 	}
 	r.awaitRunning()
 	r.figures.add("s-until-all-are-updated", time.Since(began).Seconds(), noTarget)
-	var gaps []time.Duration
-	r.fake.with(names, func(app *fakeApp) { gaps = append(gaps, app.gaps...) })
+	gaps := r.takeGaps(names)
 	r.figures.add("s-gap-median", percentile(gaps, 50).Seconds(), noTarget)
-	r.figures.add("s-gap-p99", percentile(gaps, 99).Seconds(), r.targets.gapSeconds)
+	r.figures.add("s-gap-p99", percentile(gaps, 99).Seconds(), share(r.targets.timesLoneGap, loneGap))
 	r.reportCPU("update", cpu, len(names))
 	r.figures.add("writes/update-with-Kubernetes'-own", (writesSoFar(r.b, r.env)-writes)/float64(len(names)), noTarget)
 	return true
