@@ -107,6 +107,21 @@ func TestSimulationOfAJobThatFinishesUnseen(t *testing.T) {
 	assert.Equal(t, 2, s.submitted)
 }
 
+func TestAnAnnouncementKeepsTheArchiveOfAJobThatFinishedUnseen(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.update(func(manifest *simManifest) { manifest.Records = 400 })
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 2 }))
+	s.crash(3 * time.Minute)
+	s.run(2 * time.Minute)
+	manifest := s.life().manifest()
+	manifest.options.RestoreFrom = &v1beta1.RestoreFrom{Nonce: "1", Empty: true}
+	manifest.Defect = crashInTask
+	s.replaceCluster(manifest, nil, false, false)
+	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.submitted == 3 }))
+	s.update(func(manifest *simManifest) { manifest.Records, manifest.options.RestoreFrom = 0, nil })
+	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
+}
+
 // Flink calls the job cancelled once it has given the TaskManager up, whose tasks end later.
 func TestSimulationOfACancelBehindACut(t *testing.T) {
 	s := newSimulation(1, false)

@@ -2,6 +2,7 @@ package lineage
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"time"
 
@@ -65,6 +66,12 @@ func (s Steps) writeCall(home string, pointer workload.Pointer) (string, flink.P
 	request := flink.Point{Home: home, Text: pointer.Text()}
 	for _, run := range s.Newest().AllRuns() {
 		request.Clusters = append(request.Clusters, run.Cluster)
+	}
+	// The archive of an earlier application's job may be all that shows that it has finished.
+	for _, look := range pointer.Looks() {
+		if cluster := path.Base(look.ArchiveDirectory); look.ArchiveDirectory != "" && !slices.Contains(request.Clusters, cluster) {
+			request.Clusters = append(request.Clusters, cluster)
+		}
 	}
 	return "pointer " + model.Digest(home+request.Text), request
 }
