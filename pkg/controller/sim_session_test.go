@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -30,10 +33,33 @@ type simSession struct {
 	jobsGivenUp bool
 }
 
-func (s *simulation) playSession() {
+func (s *simulation) playSession() { s.newSession().playScenario() }
+
+func (s *simulation) newSession() *simSession {
 	session := &simSession{simulation: s}
 	s.judge, s.lives = session, []*simLife{s.newLife()}
-	session.playScenario()
+	return session
+}
+
+func TestAFrozenSessionClusterIsReplacedUnlessItHasJobs(t *testing.T) {
+	for _, withJob := range []bool{false, true} {
+		s := newSimulation(1, false).newSession()
+		t.Cleanup(s.close)
+		s.wanted = v1beta1.FlinkApplicationSpec{Image: "flink", FlinkConfig: sharedStorage()}
+		s.wanted.TaskManagerConfig.Replicas = new(int32(1))
+		s.applyWanted()
+		require.True(t, s.runUntil(time.Minute, s.takesJobs))
+		if withJob {
+			s.submitJob()
+		}
+		s.run(time.Minute)
+		first := s.app().Status.Current.Cluster
+		hit(true, freeze)(s.simulation)
+		s.run(10 * time.Minute)
+		require.Empty(t, s.failure)
+		assert.Equal(t, []bool{withJob, !withJob}, []bool{s.app().Status.Current.Cluster == first, s.takesJobs()})
+		assert.Equal(t, withJob, strings.Contains(s.app().Status.Conditions[0].Message, "delete its pod"))
+	}
 }
 
 // sessionFaults names those of faultMoves that need no job of the operator's.

@@ -42,6 +42,11 @@ func (s Steps) Track() {
 		s.Remove(run)
 		return
 	}
+	if s.Frozen(run) && !s.hasJobs(run.Cluster) && !s.Deleting() {
+		s.Warn(string(v1beta1.ReasonJobLost), "The JobManager of cluster %s %s. A new cluster is started", run.Cluster, model.FrozenCause)
+		s.Remove(run)
+		return
+	}
 	unlisted := s.unlistedJobs(run.Cluster)
 	if len(unlisted) == 0 {
 		run.JobsUnlistedSince = nil
@@ -51,6 +56,12 @@ func (s Steps) Track() {
 		*s.jobs = slices.DeleteFunc(*s.jobs, func(known v1beta1.Stranger) bool { return slices.Contains(unlisted, known) })
 		run.JobsUnlistedSince = nil
 	}
+}
+
+// hasJobs goes by what was last known. Package seats looks after a cluster with guests, and nothing could restart a job that was submitted by hand.
+func (s Steps) hasJobs(cluster string) bool {
+	return slices.ContainsFunc(*s.jobs, func(known v1beta1.Stranger) bool { return known.Cluster == cluster }) ||
+		slices.ContainsFunc(s.Seats(), func(seat v1beta1.Seat) bool { return seat.Cluster == cluster })
 }
 
 // unlistedJobs returns the known jobs that a session cluster leaves out of its list, as it does while it recovers them.
