@@ -70,6 +70,17 @@ func (f *fleet) countSteady() (count int) {
 	return count
 }
 
+// assertNoWarnings shows that the stand-ins have led the operator along the ordinary path.
+func (f *fleet) assertNoWarnings() {
+	warnings, err := f.env.Kube.CoreV1().Events(namespace).List(f.b.Context(), metav1.ListOptions{FieldSelector: "type=Warning"})
+	require.NoError(f.b, err)
+	messages := map[string]string{}
+	for _, warning := range warnings.Items {
+		messages[warning.Reason] = warning.Message
+	}
+	assert.Empty(f.b, messages)
+}
+
 // each makes its requests eight at a time.
 func each(b *testing.B, count int, request func(ctx context.Context, i int) error) {
 	group, ctx := errgroup.WithContext(b.Context())

@@ -118,11 +118,15 @@ var pages = map[string]page{
 	},
 	"GET /jobs/{job}/checkpoints": func(r request) (any, error) {
 		checkpoints, err := r.cluster.Checkpoints(r.Context(), r.PathValue("job"))
-		reply := object{"counts": object{"completed": checkpoints.Completed, "failed": checkpoints.Failed, "restored": checkpoints.Restores}}
+		latest := object{}
+		reply := object{"counts": object{"completed": checkpoints.Completed, "failed": checkpoints.Failed, "restored": checkpoints.Restores}, "latest": latest}
+		if from := checkpoints.Restored; from != nil {
+			latest["restored"] = object{"id": from.ID, "restore_timestamp": from.At.UnixMilli(), "is_savepoint": from.Savepoint, "external_path": from.Path}
+		}
 		if last := checkpoints.Latest; last != nil {
 			// The history of ten is most of what an operator has to read at rest.
 			entry := json.RawMessage(fmt.Sprintf(checkpointEntry, last.ID, last.At.UnixMilli(), last.Path))
-			reply["latest"], reply["history"] = object{"completed": entry}, slices.Repeat([]json.RawMessage{entry}, 10)
+			latest["completed"], reply["history"] = entry, slices.Repeat([]json.RawMessage{entry}, 10)
 		}
 		return reply, err
 	},

@@ -81,6 +81,9 @@ func measureFleet(b *testing.B, subject subject, size int, apaches float64) {
 	}
 	var landed bool
 	update := run.measureRollout(func() { landed = run.updateAll(loneGap) })
+	if !subject.isPeer {
+		run.assertNoWarnings()
+	}
 	if landed && size == 100 {
 		run.updateBesideHangs()
 	}
