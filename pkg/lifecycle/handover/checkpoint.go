@@ -30,6 +30,8 @@ func (s *Steps) whyNoCheckpoint(findings preflight.Findings) string {
 		return "its checkpoints are unaligned, or are not exactly-once"
 	case s.KeptBackend() == "":
 		return "pre-flight has not shown that the new job keeps the state backend, with the timers in it, and Flink's minor version"
+	case s.Spec.AllowNonRestoredState:
+		return "a cancel can overtake a sink's last commit, which a new job that drops the sink's state under spec.allowNonRestoredState would not make up for"
 	case findings.Program.NeedsSavepoint:
 		return "its checkpoints have files of an operator that the new job lacks"
 	case s.Spec.MaxCheckpointRestoreAgeSeconds != nil:

@@ -105,11 +105,14 @@ func TestASavepointIsTakenWhereACheckpointWillNotDo(t *testing.T) {
 	ageing := lifecycletest.New(t)
 	ageing.App.Spec.StopWith, ageing.App.Spec.MaxCheckpointRestoreAgeSeconds = v1beta1.StopWithCheckpoint, new(int32(120))
 	onRocksDB.passPreflight(ageing)
+	dropping := lifecycletest.New(t)
+	dropping.App.Spec.StopWith, dropping.App.Spec.AllowNonRestoredState = v1beta1.StopWithCheckpoint, true
+	onRocksDB.passPreflight(dropping)
 	unreadable, failed := byCheckpoint(t, onRocksDB), byCheckpoint(t, onRocksDB)
 	lifecycletest.Answer[flink.Look](unreadable, flink.Result{}, lifecycletest.Refused)
 	lifecycletest.Answer[flink.Look](failed, flink.Result{Newest: failed.Checkpoint(failed.Status.Current, 5)}, nil)
 	lifecycletest.Answer[flink.FinalCheckpoint](failed, flink.Result{}, errors.New("timeout"))
-	for i, f := range []*lifecycletest.Fixture{byCheckpoint(t, unaligned), byCheckpoint(t, otherBackend), byCheckpoint(t, fewerOperators), ageing, unreadable, failed} {
+	for i, f := range []*lifecycletest.Fixture{byCheckpoint(t, unaligned), byCheckpoint(t, otherBackend), byCheckpoint(t, fewerOperators), ageing, dropping, unreadable, failed} {
 		assert.Len(t, lifecycletest.Requests[flink.Stop](f), 1, i)
 		assert.Nil(t, f.Status.Current.Fence, i)
 		assert.Contains(t, f.Reasons(), "CheckpointNotUsed", i)
