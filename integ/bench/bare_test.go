@@ -71,7 +71,8 @@ func (r fleetRun) logWrites() (end func()) {
 }
 
 // compareWithBareClient stops the operator, and has a client that decides nothing make its writes for as many more applications.
-func (r fleetRun) compareWithBareClient(deploy, update rollout) {
+// It returns the 99th percentile of the time that this client takes for a write of status.
+func (r fleetRun) compareWithBareClient(deploy, update rollout) time.Duration {
 	r.figures.add("writes/update", update.writes, r.targets.writes)
 	r.figures.add("status-writes/update", update.statuses, noTarget)
 	r.operator.stop()
@@ -88,6 +89,9 @@ func (r fleetRun) compareWithBareClient(deploy, update rollout) {
 		r.figures.add("s-for-a-bare-client-to-"+step.name, took.Seconds(), noTarget)
 		r.figures.add("times-that-to-"+step.name, step.ours.took.Seconds()/took.Seconds(), r.targets.timesBare)
 	}
+	oneWrite := percentile(slices.Concat(bare.statusTimes...), 99)
+	r.figures.add("s-p99-for-its-write-of-status", oneWrite.Seconds(), noTarget)
+	return oneWrite
 }
 
 const firstCluster, secondCluster = "aaaaaaaa", "bbbbbbbb"
@@ -112,6 +116,8 @@ type bareClient struct {
 	objects []unstructured.Unstructured
 	apps    []*v1beta1.FlinkApplication
 	created [][]kube.Object
+	// statusTimes holds how long each write of each application's status took.
+	statusTimes [][]time.Duration
 }
 
 func (r fleetRun) newBareClient() *bareClient {
@@ -128,7 +134,7 @@ func (r fleetRun) newBareClient() *bareClient {
 	first := slices.IndexFunc(list.Items, func(object unstructured.Unstructured) bool { return object.GetKind() == "ControllerRevision" })
 	return &bareClient{
 		fleet: r.fleet, api: api, model: model, objects: slices.Delete(list.Items, first, first+1),
-		apps: make([]*v1beta1.FlinkApplication, len(r.names)), created: make([][]kube.Object, len(r.names)),
+		apps: make([]*v1beta1.FlinkApplication, len(r.names)), created: make([][]kube.Object, len(r.names)), statusTimes: make([][]time.Duration, len(r.names)),
 	}
 }
 
@@ -216,9 +222,11 @@ func (c *bareClient) report(ctx context.Context, i int, like rollout) (err error
 		app := *c.apps[i]
 		app.Status = c.model.Status
 		app.Status.Reason = app.ResourceVersion
+		began := time.Now()
 		if c.apps[i], err = c.api.UpdateStatus(ctx, &app); err != nil {
 			return err
 		}
+		c.statusTimes[i] = append(c.statusTimes[i], time.Since(began))
 	}
 	for range shareOf(like.events) {
 		_, err := c.env.Kube.CoreV1().Events(namespace).Create(ctx, &corev1.Event{

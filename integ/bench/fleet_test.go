@@ -70,6 +70,12 @@ func (f *fleet) countSteady() (count int) {
 	return count
 }
 
+// gaps returns each pause between two jobs of an application.
+func (f *fleet) gaps() (gaps []time.Duration) {
+	f.fake.with(f.names, func(app *fakeApp) { gaps = append(gaps, app.gaps...) })
+	return gaps
+}
+
 // assertNoWarnings shows that the stand-ins have led the operator along the ordinary path.
 func (f *fleet) assertNoWarnings() {
 	warnings, err := f.env.Kube.CoreV1().Events(namespace).List(f.b.Context(), metav1.ListOptions{FieldSelector: "type=Warning"})

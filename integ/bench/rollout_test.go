@@ -24,8 +24,8 @@ var (
 
 // fleetTargets are those of one size of fleet. Each that is about time is a ratio to something in the same run.
 type fleetTargets struct {
-	// timesBare is to a bare client that makes the writes of a rollout, and timesLoneGap to the pause of an update on its own.
-	timesBare, timesLoneGap float64
+	// These are to a bare client that makes the writes of a rollout: to all of them, and for a job's pause to one write of status.
+	timesBare, timesOneWrite float64
 	// These are to kubectl, as it gets all the objects that the operator has to load, and as it gets the applications.
 	timesToLoad, timesToList float64
 	writes, mebibytes, cores float64
@@ -36,7 +36,7 @@ func targetsFor(size int) fleetTargets {
 	case 100:
 		return fleetTargets{noTarget, 4, noTarget, noTarget, 20, 20, noTarget}
 	case 1000:
-		return fleetTargets{1.3, 8, 1, 2, 20, 80, 0.05}
+		return fleetTargets{1.3, 4, 0.5, 1, 20, 80, 0.05}
 	}
 	return fleetTargets{noTarget, noTarget, noTarget, noTarget, noTarget, noTarget, noTarget}
 }
@@ -74,13 +74,12 @@ func measureFleet(b *testing.B, subject subject, size int, apaches float64) {
 	deploy := run.measureRollout(run.applyAll)
 	run.rest()
 	run.restart()
-	var loneGap time.Duration
 	if !subject.isPeer {
 		run.scrapeAndList()
-		loneGap = run.updateAlone()
 	}
 	var landed bool
-	update := run.measureRollout(func() { landed = run.updateAll(loneGap) })
+	update := run.measureRollout(func() { landed = run.updateAll() })
+	gaps := run.gaps()
 	if !subject.isPeer {
 		run.assertNoWarnings()
 	}
@@ -89,7 +88,8 @@ func measureFleet(b *testing.B, subject subject, size int, apaches float64) {
 	}
 	if landed && !subject.isPeer && size <= 1000 {
 		run.figures.add("MiB-at-the-peak", max(deploy.peakMebibytes, update.peakMebibytes), min(run.targets.mebibytes, apaches/10))
-		run.compareWithBareClient(deploy, update)
+		oneWrite := run.compareWithBareClient(deploy, update)
+		run.figures.add("s-gap-p99-against-that", percentile(gaps, 99).Seconds(), share(run.targets.timesOneWrite, oneWrite))
 	}
 }
 
@@ -174,7 +174,9 @@ func (r fleetRun) restart() {
 	writes, began := writesSoFar(r.b, r.env), time.Now()
 	r.operator.start()
 	r.figures.add("s-until-ready", time.Since(began).Seconds(), share(r.targets.timesToLoad, load))
+	peak := r.operator.watchPeak()
 	time.Sleep(window - time.Since(began))
+	r.figures.add("MiB-after-a-restart", peak(), r.targets.mebibytes)
 	r.figures.add("writes/app-in-the-first-15s", (writesSoFar(r.b, r.env)-writes)/float64(len(r.names)), 0.5)
 	assert.Empty(r.b, r.fake.startedSince(r.names, began), "jobs that were restarted")
 }
@@ -207,27 +209,8 @@ func (r fleetRun) scrapeAndList() {
 	r.figures.add("MiB-after-a-scrape", memory, r.targets.mebibytes)
 }
 
-// updateAlone returns the median pause of a few updates, one after the other.
-func (r fleetRun) updateAlone() time.Duration {
-	names := r.names[:min(len(r.names), 5)]
-	for name := range slices.Chunk(names, 1) {
-		r.awaitJobs(name, r.update(name), time.Minute)
-	}
-	r.awaitRunning()
-	time.Sleep(10 * time.Second)
-	gap := percentile(r.takeGaps(names), 50)
-	r.figures.add("s-gap-of-a-lone-update", gap.Seconds(), noTarget)
-	return gap
-}
-
-// takeGaps returns the pauses since it was last called.
-func (r fleetRun) takeGaps(names []string) (gaps []time.Duration) {
-	r.fake.with(names, func(app *fakeApp) { gaps, app.gaps = append(gaps, app.gaps...), nil })
-	return gaps
-}
-
 // updateAll reports whether every update has landed. Of a larger fleet it updates a thousand.
-func (r fleetRun) updateAll(loneGap time.Duration) bool {
+func (r fleetRun) updateAll() bool {
 	names := r.names[:min(len(r.names), 1000)]
 	cpu, writes, began := r.cpuTimes(), writesSoFar(r.b, r.env), r.update(names)
 	patience := r.patience(10 * time.Minute)
@@ -244,9 +227,9 @@ func (r fleetRun) updateAll(loneGap time.Duration) bool {
 	}
 	r.awaitRunning()
 	r.figures.add("s-until-all-are-updated", time.Since(began).Seconds(), noTarget)
-	gaps := r.takeGaps(names)
+	gaps := r.gaps()
 	r.figures.add("s-gap-median", percentile(gaps, 50).Seconds(), noTarget)
-	r.figures.add("s-gap-p99", percentile(gaps, 99).Seconds(), share(r.targets.timesLoneGap, loneGap))
+	r.figures.add("s-gap-p99", percentile(gaps, 99).Seconds(), noTarget)
 	r.reportCPU("update", cpu, len(names))
 	r.figures.add("writes/update-with-Kubernetes'-own", (writesSoFar(r.b, r.env)-writes)/float64(len(names)), noTarget)
 	return true
