@@ -172,9 +172,9 @@ func (p Pods) AllAmong(registered []string) bool {
 		unmatched[address]++
 	}
 	isRegistered := func(address string) bool { return unmatched[address] > 0 }
-	if !slices.ContainsFunc(p.Processes, isRegistered) && !slices.ContainsFunc(p.Members, func(pod Pod) bool { return isRegistered(pod.IP) }) {
-		// An image's own entry point may give them other names than their pods' addresses.
-		return len(registered) >= len(p.Processes)
+	if len(p.Processes) > 0 && !slices.ContainsFunc(p.Processes, isRegistered) && !slices.ContainsFunc(p.Members, func(pod Pod) bool { return isRegistered(pod.IP) }) {
+		// An image's own entry point may give them other names than their pods' addresses. A pod with no process may replace one that is still registered.
+		return len(registered) >= max(len(p.Processes), len(p.Members))
 	}
 	return !slices.ContainsFunc(p.Processes, func(address string) bool {
 		unmatched[address]--
