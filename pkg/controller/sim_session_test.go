@@ -41,15 +41,18 @@ func (s *simulation) newSession() *simSession {
 	return session
 }
 
-func TestAFrozenSessionClusterIsReplacedUnlessItHasJobs(t *testing.T) {
-	for _, withJob := range []bool{false, true} {
+func TestAFrozenSessionClusterIsReplacedUnlessItMayHaveJobs(t *testing.T) {
+	for _, row := range []struct{ job, highAvailability bool }{{}, {job: true}, {highAvailability: true}} {
 		s := newSimulation(1, false).newSession()
 		t.Cleanup(s.close)
 		s.wanted = v1beta1.FlinkApplicationSpec{Image: "flink", FlinkConfig: sharedStorage()}
 		s.wanted.TaskManagerConfig.Replicas = new(int32(1))
+		if row.highAvailability {
+			s.wanted.HighAvailability = &v1beta1.HighAvailability{StorageDir: "s3://bucket/ha"}
+		}
 		s.applyWanted()
 		require.True(t, s.runUntil(time.Minute, s.takesJobs))
-		if withJob {
+		if row.job {
 			s.submitJob()
 		}
 		s.run(time.Minute)
@@ -57,8 +60,9 @@ func TestAFrozenSessionClusterIsReplacedUnlessItHasJobs(t *testing.T) {
 		hit(true, freeze)(s.simulation)
 		s.run(10 * time.Minute)
 		require.Empty(t, s.failure)
-		assert.Equal(t, []bool{withJob, !withJob}, []bool{s.app().Status.Current.Cluster == first, s.takesJobs()})
-		assert.Equal(t, withJob, strings.Contains(s.app().Status.Conditions[0].Message, "delete its pod"))
+		stays := row.job || row.highAvailability
+		assert.Equal(t, []bool{stays, !stays}, []bool{s.app().Status.Current.Cluster == first, s.takesJobs()})
+		assert.Equal(t, stays, strings.Contains(s.app().Status.Conditions[0].Message, "delete its pod"))
 	}
 }
 

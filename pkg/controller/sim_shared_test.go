@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
@@ -238,7 +240,9 @@ func (s *simShared) settle() {
 		*guest = simGuest{name: guest.name, nonce: -1, parallelism: 2, sql: guest.sql, mayNotRetain: guest.mayNotRetain}
 	}
 	s.applySpec(simKey.Name, s.host)
-	s.runUntil(settleLimit, func() bool { return s.isReady(simKey.Name) })
+	if !s.runUntil(settleLimit, func() bool { return s.isReady(simKey.Name) }) && s.endFrozenLeader() {
+		s.runUntil(settleLimit, func() bool { return s.isReady(simKey.Name) })
+	}
 	s.applyAll()
 	tidy := func() bool {
 		return s.allRun() && len(s.app().Status.Seats) == len(s.guests) && len(s.nodes.All()) == 5 && len(s.flink.Writers()) == len(s.guests)
@@ -257,7 +261,19 @@ func (s *simShared) settle() {
 	s.checkDeletion()
 }
 
-// answerStall does as status advises, if a fault has hit a job that retains no checkpoints. Only state that is really gone may then be passed over.
+// endFrozenLeader does as status advises for a cluster with high availability, whose jobs the operator cannot know.
+func (s *simShared) endFrozenLeader() (ended bool) {
+	advised := strings.Contains(meta.FindStatusCondition(s.app().Status.Conditions, v1beta1.ConditionReady).Message, "delete its pod")
+	for _, node := range slices.Clone(s.nodes.All()) {
+		if process := processOn(node); advised && process != nil && process.frozen && process.cluster.Config().HighAvailability {
+			deletePod(s.simulation, node)
+			ended = true
+		}
+	}
+	return ended
+}
+
+// answerStall does as status advises, if a fault has hit a job that retains no checkpoints. Only state that is gone, and not by a cancel, may then be passed over.
 func (s *simShared) answerStall(guest *simGuest) bool {
 	status := &s.named(guest.name).Status
 	run := cmp.Or(status.Abandoned, status.Current)
@@ -269,7 +285,7 @@ func (s *simShared) answerStall(guest *simGuest) bool {
 		return false
 	}
 	for i, job := range s.jobsOf(guest.name) {
-		if job.ID == run.JobID && job.Committed() != nil && !s.exists(job.Committed()) {
+		if job.ID == run.JobID && job.Committed() != nil && !s.exists(job.Committed()) && !job.RetainsCheckpoints() && job.State() != flink.Canceled {
 			guest.givenUp = i + 1
 		}
 	}

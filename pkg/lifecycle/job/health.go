@@ -37,8 +37,8 @@ func (s Steps) Health(answering model.Step) model.Outcome {
 // explainSilence blames the network only if the kubelet has reached the JobManager while the operator could not.
 func (s Steps) explainSilence(cluster model.Cluster) string {
 	switch pods := cluster.JobManagers; {
-	case pods.Ready == 0 && s.Current().Session && len(s.App.Status.Strangers) > 0 && len(s.Seats()) == 0:
-		return "It fails its readiness probe too, so it is starting or hangs. It has jobs that were submitted by hand, so it is not replaced; delete its pod if that lasts"
+	case pods.Ready == 0 && s.Current().Session && !s.MayReplaceFrozenSession():
+		return "It fails its readiness probe too, so it is starting or hangs. If that lasts, delete its pod. A new cluster would lack any job that was submitted by hand"
 	case pods.Ready == 0:
 		return "It fails its readiness probe too, so it is starting or hangs. It is replaced if that lasts"
 	case cluster.Flink.Silent() && s.Reached(pods.ReadySince.Add(model.BlipLimit)):

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
@@ -51,6 +52,13 @@ func (s *Scope) Frozen(run *v1beta1.Run) bool {
 		limit = 2 * s.Policy.MaxErrDuration
 	}
 	return s.Reached(Later(unready, cluster.Flink.FailingSince).Add(limit))
+}
+
+// MayReplaceFrozenSession is false of a session cluster that may have jobs which nothing could restart on another.
+// With high availability, Flink would also recover one that the operator has never seen.
+func (s *Scope) MayReplaceFrozenSession() bool {
+	run := s.Current()
+	return !s.UsesHighAvailability(run) && !slices.ContainsFunc(s.status.Strangers, func(known v1beta1.Stranger) bool { return known.Cluster == run.Cluster })
 }
 
 // SeenFinished reports whether Flink has shown a job as finished. It does so after a stop with a savepoint too.

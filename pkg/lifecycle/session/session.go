@@ -42,8 +42,8 @@ func (s Steps) Track() {
 		s.Remove(run)
 		return
 	}
-	if s.Frozen(run) && !s.hasJobs(run.Cluster) && !s.Deleting() {
-		s.Warn(string(v1beta1.ReasonJobLost), "The JobManager of cluster %s %s. A new cluster is started", run.Cluster, model.FrozenCause)
+	if s.Frozen(run) && s.MayReplaceFrozenSession() && !s.hasGuestsOn(run.Cluster) && !s.Deleting() {
+		s.Warn(string(v1beta1.ReasonJobLost), "The JobManager of cluster %s %s. A new cluster is started, without any job that was submitted by hand since it last answered", run.Cluster, model.FrozenCause)
 		s.Remove(run)
 		return
 	}
@@ -58,10 +58,9 @@ func (s Steps) Track() {
 	}
 }
 
-// hasJobs goes by what was last known. Package seats looks after a cluster with guests, and nothing could restart a job that was submitted by hand.
-func (s Steps) hasJobs(cluster string) bool {
-	return slices.ContainsFunc(*s.jobs, func(known v1beta1.Stranger) bool { return known.Cluster == cluster }) ||
-		slices.ContainsFunc(s.Seats(), func(seat v1beta1.Seat) bool { return seat.Cluster == cluster })
+// hasGuestsOn is true of a cluster that package seats looks after.
+func (s Steps) hasGuestsOn(cluster string) bool {
+	return slices.ContainsFunc(s.Seats(), func(seat v1beta1.Seat) bool { return seat.Cluster == cluster })
 }
 
 // unlistedJobs returns the known jobs that a session cluster leaves out of its list, as it does while it recovers them.
@@ -102,7 +101,7 @@ func (s Steps) awaitNoJobs(run *v1beta1.Run, subject string) model.Outcome {
 	case cluster.JobManagers.Running == "" && !s.SettingsOf(run).HighAvailability && cmp.Or(s.SpecOf(run), s.Spec).HighAvailability == nil:
 		// Its jobs have ended with their JobManager.
 	case !cluster.Answers() || view.Jobs == nil:
-		return wait("cluster %s to say whether it runs jobs. Set spec.savepointDisabled to end any with no savepoint", run.Cluster)
+		return wait("cluster %s to say whether it runs jobs. If its JobManager hangs, delete its pod. Or set spec.savepointDisabled to end any job with no savepoint", run.Cluster)
 	case len(view.Others) > 0:
 		return wait("the jobs on cluster %s, which it would end: %s. Stop them, or set spec.savepointDisabled to end them with no savepoint", run.Cluster, strings.Join(view.Others, ", "))
 	case len(unlisted) > 0:
