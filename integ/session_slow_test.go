@@ -16,10 +16,25 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 )
 
+var plainSession = harness.Patch{"jarName": nil, "entryClass": nil, "programArgs": nil, "parallelism": nil, "taskManagerConfig": harness.Patch{"replicas": 1, "taskSlots": 2}}
+
+func TestAFrozenSessionClusterWithNoJobsIsReplaced(t *testing.T) {
+	t.Parallel()
+	app := env.NewApp(t, harness.Flink1)
+	app.Apply(plainSession)
+	frozen := app.AwaitPhase(v1beta1.PhaseRunning).Status.Current.Cluster
+	app.Signal(app.CurrentPods(harness.JobManager)[0], "STOP")
+	app.AwaitEvent("answers neither the operator nor the kubelet")
+	app.Await("a new cluster", func() bool {
+		status := app.Get().Status
+		return status.Reason == string(v1beta1.ReasonSessionRunning) && status.Current.Cluster != frozen
+	})
+}
+
 func TestDeletingASessionClusterStopsItsJobsWithSavepoints(t *testing.T) {
 	t.Parallel()
 	app := env.NewApp(t, harness.Flink1)
-	app.Apply(harness.Patch{"jarName": nil, "entryClass": nil, "programArgs": nil, "parallelism": nil, "taskManagerConfig": harness.Patch{"replicas": 1, "taskSlots": 2}})
+	app.Apply(plainSession)
 	app.AwaitPhase(v1beta1.PhaseRunning)
 	jobs := map[string]*harness.App{}
 	for _, folder := range []string{"one", "two"} {
