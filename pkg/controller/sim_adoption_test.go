@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
+
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
@@ -135,10 +137,15 @@ func (s *simulation) checkAdoption(before, app *v1beta1.FlinkApplication) {
 	}
 }
 
-// isAdopting reports whether the reconcile that has recorded the adoption is still under way.
+// isAdopting reports whether the reconcile that has recorded the adoption is still under way, or was killed and has not been repeated.
 func (s *simulation) isAdopting() bool {
 	legacy := s.life().legacy
-	return s.operator != nil && s.operator == legacy.adopter && s.operator.reconciles == legacy.adoptedAfter
+	if s.operator != nil && s.operator == legacy.adopter {
+		return s.operator.reconciles == legacy.adoptedAfter
+	}
+	hasOneOwner := func(deployment *appsv1.Deployment) bool { return len(deployment.OwnerReferences) == 1 }
+	return legacy.adopter != nil && legacy.adopter.reconciles <= legacy.adoptedAfter+1 && (s.operator == nil || s.operator.reconciles == 0) &&
+		slices.ContainsFunc(kubesim.List[*appsv1.Deployment](&s.server.Store), hasOneOwner)
 }
 
 // checkStaysDown is for a job that this operator has just submitted.
