@@ -315,6 +315,20 @@ func TestUpdate(t *testing.T) {
 			lifecycletest.Answer[flink.Look](f, flink.Result{Newest: f.Checkpoint(f.Status.Current, 6)}, nil)
 			leftRunning(f, v1beta1.ReasonSavepointFailed)
 		},
+		"the checkpoints of a job that is not listed may have gone with it, and do not condemn the new cluster": func(f *lifecycletest.Fixture) {
+			f.Running()
+			old := f.Status.Current
+			f.InPreflight()
+			f.See(old, func(c *model.Cluster) {
+				c.Flink.Job, c.Flink.MissingSince, c.Flink.Error, c.Flink.FailingSince = nil, f.Now, "no answer", f.Now
+			})
+			lifecycletest.Answer[flink.Check](f, flink.Result{}, nil)
+			lifecycletest.Answer[flink.Look](f, flink.Result{}, nil)
+			f.Pass(model.StorageLimit)
+			f.Is(v1beta1.PhaseClusterStarting, v1beta1.ReasonRunningPreflight, false)
+			f.See(old, func(c *model.Cluster) { c.Flink.MissingSince = time.Time{} })
+			assert.Equal(f, v1beta1.ReasonStateUnreadable, f.Status.Failure.Reason)
+		},
 		"a job with no checkpoints is not risked on a directory that is denied": func(f *lifecycletest.Fixture) {
 			f.Running()
 			f.Status.Current.LastCheckpoint = nil

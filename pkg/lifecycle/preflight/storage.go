@@ -60,6 +60,10 @@ func (s Steps) checkCheckpoints() (storageVerdict, bool) {
 		// The job may just have ended, and deleted them.
 		return storageVerdict{}, false
 	}
+	if look.Err == nil && old.Fence == nil && !s.JobView(old).MissingSince.IsZero() {
+		// So may one that a new leader does not list. It soon returns, or counts as lost.
+		return storageVerdict{}, false
+	}
 	return storageVerdict{unreadable: fmt.Sprintf("The new cluster cannot read the checkpoints in %s: %s. Give it the old cluster's volumes and credentials",
 		old.CheckpointDirectory, look.CauseOr("it sees none there"))}, true
 }
