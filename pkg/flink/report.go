@@ -30,6 +30,9 @@ type Overview struct {
 	CertifiedFrom, CertifiedUntil time.Time
 }
 
+// SlotsAreFree reports whether no job holds any.
+func (o Overview) SlotsAreFree() bool { return o.AvailableSlots == o.Slots }
+
 // Heaps are the most bytes that the JVMs may use. Each is zero while it is not known.
 type Heaps struct{ JobManager, TaskManager int64 }
 

@@ -40,7 +40,8 @@ func MeshService(app *v1beta1.FlinkApplication, specs []*v1beta1.FlinkApplicatio
 	numbers := map[int32]bool{}
 	for _, spec := range specs {
 		numbers[int32(*spec.MetricsQueryPort)] = true
-		settings := merge(portsIn(spec).fixed(), spec.FlinkConfig.Settings())
+		named := portsIn(spec)
+		settings := merge(named.fixed(), named.settings)
 		for prefix := range taskManagerPorts {
 			// A TaskManager is alone in its pod, so it gets the first port of a range.
 			if ranges := parsePorts(settings[prefix+"port"]); len(ranges) > 0 {

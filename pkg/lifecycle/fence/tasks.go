@@ -27,7 +27,7 @@ func (s Steps) tasksConfirmed(run *v1beta1.Run) bool {
 	case run.Host != nil:
 		return s.TasksGaveSlotsBack(run.Cluster, view.Job, run.Fence.Since.Time)
 	}
-	freed := view.Overview.AvailableSlots == view.Overview.Slots
+	freed := view.Overview.SlotsAreFree()
 	if view.Job.State == flink.Finished {
 		return freed || !run.Submission.HighAvailability
 	}

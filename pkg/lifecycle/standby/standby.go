@@ -40,11 +40,9 @@ func (s Steps) isFree(standby *v1beta1.Standby) bool {
 		return standby.Ready && cluster.Flink.Error == ""
 	default:
 		// Its warm-up takes slots for a moment. Any later job is someone else's.
-		return cluster.Answers() && (!standby.Ready || slotsAreFree(cluster.Flink))
+		return cluster.Answers() && (!standby.Ready || cluster.Flink.Overview.SlotsAreFree())
 	}
 }
-
-func slotsAreFree(view flink.View) bool { return view.Overview.AvailableSlots == view.Overview.Slots }
 
 func podsAreReady(cluster model.Cluster) bool {
 	return cluster.Deployed() && cluster.JobManagers.Ready > 0 && cluster.TaskManagers.Ready >= cluster.TaskManagers.Wanted
@@ -144,5 +142,5 @@ func (s Steps) warmUp(id, processes string) bool {
 		}
 	}
 	// Flink frees them a moment after the job's end. A standby that is ready is polled seldom, and would look taken until then.
-	return slotsAreFree(view)
+	return view.Overview.SlotsAreFree()
 }
