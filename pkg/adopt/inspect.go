@@ -43,6 +43,7 @@ func (s Steps) inspect(id string, deployed bool) (*finding, model.Outcome) {
 	savepointUnwanted := s.Deleting() && s.Spec.DeleteMode == v1beta1.DeleteModeForceCancel
 	cancelled := deployed && found.job != nil && found.job.State == flink.Canceled
 
+	cancelFollows := found.savepoint.State == flink.StopCompleted && cluster.Colour == "" && found.active()
 	switch settled := s.Policy.Started.Add(lastRequestLimit); {
 	case view.Error != "" && s.Expired(view.FailingSince, model.SilenceLimit):
 		return nil, model.Doubt("The JobManager of cluster %s does not answer (%s), so nobody knows what runs. If it hangs, delete its pod", id, view.Error)
@@ -51,6 +52,8 @@ func (s Steps) inspect(id string, deployed bool) (*finding, model.Outcome) {
 	case !listed || view.JobID != found.jobID:
 	case found.savepoint.State == flink.StopInProgress && !savepointUnwanted && !s.Expired(s.Policy.Started, s.Policy.SavepointTimeout):
 		return nil, model.Wait(v1beta1.ReasonAdopting, "Waiting for the savepoint of job %s that Lyft's operator asked for", found.jobID)
+	case cancelFollows && !s.Expired(s.Policy.Started, model.SilenceLimit):
+		// Taken for a job that runs, it would be recovered from the checkpoint before that savepoint.
 	case cancelled && cmp.Or(found.savepoint.Path, lyft.SavepointPath) == "" && view.Checkpoints == nil && !s.Expired(s.Policy.Started, model.SilenceLimit):
 		// Only its statistics may show the savepoint with which it was cancelled.
 	case stopping && !view.AskedAt.After(settled):

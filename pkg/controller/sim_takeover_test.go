@@ -218,3 +218,19 @@ func TestTheCodeOfTheNextJobShowsWhereALostAdoptedJobHasItsCheckpoints(t *testin
 	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.submitted == 2 && s.runsPlainly() }))
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, "/own/"+lyft.old.job.ID)
 }
+
+func TestAnAdoptionBetweenLyftsSavepointAndItsCancelKeepsThatSavepoint(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	lyft := s.deployByLyft(simManifest{simDesign: plainDesign}, 0)
+	lyft.begin("")
+	lyft.triggerSavepoint()
+	lyft.enter(v1beta1.PhaseRollingBackJob)
+	lyft.giveUp()
+	job := lyft.old.job
+	require.True(t, s.runUntil(time.Second, func() bool { return job.Committed() != nil && job.Committed().Savepoint }))
+	s.life().legacy.applied = len(s.life().applied)
+	s.startOperator()
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Adoption != nil }))
+	assert.Equal(t, job.Committed().Path, s.app().Status.Current.Adopted.Savepoint)
+}
