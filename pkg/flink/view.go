@@ -144,6 +144,15 @@ type Outcome struct {
 	Err     error
 }
 
+// Ended returns the outcome after another attempt. A denial by storage stands until Flink answers again, so that status goes on naming that cause.
+func (o Outcome) Ended(at time.Time, result Result, err error) Outcome {
+	next := Outcome{Since: o.Since, Attempts: o.Attempts + 1, EndedAt: at, Result: result, Err: err}
+	if o.Denied() && !next.Succeeded() && !next.Refused() {
+		next.Err = o.Err
+	}
+	return next
+}
+
 // Succeeded reports whether the last attempt ended with a result.
 func (o Outcome) Succeeded() bool { return o.Attempts > 0 && o.Err == nil }
 

@@ -220,7 +220,7 @@ func (m *monitor) call(key string, call flink.Call) {
 		}
 		result, err := confined(func() (flink.Result, error) { return call.Do(m.ctx, m.api) })
 		m.mu.Lock()
-		m.setOutcome(key, flink.Outcome{Since: outcome.Since, Attempts: outcome.Attempts + 1, EndedAt: m.pool.options.Clock.Now(), Result: result, Err: err})
+		m.setOutcome(key, outcome.Ended(m.pool.options.Clock.Now(), result, err))
 		m.schedule(0)
 		m.mu.Unlock()
 		m.pool.options.Changed(m.app)

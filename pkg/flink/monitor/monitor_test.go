@@ -294,6 +294,20 @@ func TestACallIsMadeOnceAndFollowedByAPoll(t *testing.T) {
 	assert.Error(t, outcome.Err)
 }
 
+func TestADenialByStorageOutlastsAnAttemptThatGetsNoAnswer(t *testing.T) {
+	f := newFixture(t)
+	f.watch(flink.Watch{})
+	lookWith := func(faults flinktest.Faults) flink.Outcome {
+		f.cluster.SetFaults(faults)
+		f.pool.Call(app, "a", "look", flink.Look{Directories: []string{"s3://bucket/checkpoints"}})
+		return f.viewAfter(0).Calls["look"]
+	}
+	assert.False(t, lookWith(flinktest.Faults{Unreachable: true}).Refused())
+	assert.True(t, lookWith(flinktest.Faults{Denied: []string{"s3://bucket"}}).Denied())
+	assert.True(t, lookWith(flinktest.Faults{Unreachable: true}).Denied())
+	assert.True(t, lookWith(flinktest.Faults{}).Succeeded())
+}
+
 func TestOnlyTheNewestOutcomesAreKept(t *testing.T) {
 	f := newFixture(t)
 	f.watch(flink.Watch{})
