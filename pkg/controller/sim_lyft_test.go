@@ -242,7 +242,8 @@ func (l *simLyft) start(version lyftVersion) *flinktest.Job {
 		JarName: spec.JarName, EntryClass: spec.EntryClass, Arguments: strings.Fields(spec.ProgramArgs), Parallelism: spec.Parallelism,
 	}, l.status.SavepointPath)
 	if truth.Job != nil && l.blueGreen() && l.old.job != nil {
-		life.established, life.simLine = life.simLine, &simLine{newest: []*flinktest.Snapshot{truth.Restored}, origin: life.simLine}
+		life.established, life.simLine = life.simLine, life.branch()
+		life.offer(life.established, truth.Restored)
 		truth.line = life.simLine
 	}
 	return truth.Job
