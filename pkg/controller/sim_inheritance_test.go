@@ -99,6 +99,17 @@ func TestDeletingARestoredCopyDoesNotEndTheOriginal(t *testing.T) {
 	assert.Equal(t, string(v1beta1.ReasonStateInUse), s.app().Status.Reason)
 }
 
+func TestSuspendingARestoredCopyDoesNotEndTheOriginal(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.takeBackup()
+	s.replaceCluster(s.backup.manifest, s.backup, true, true)
+	s.edit(func(manifest *simManifest) { manifest.options.Suspend = true })
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseSuspended }))
+	s.edit(func(manifest *simManifest) { manifest.options.Suspend = false })
+	require.True(t, s.runUntil(5*time.Minute, s.atRest))
+	assert.Equal(t, string(v1beta1.ReasonStateInUse), s.app().Status.Reason)
+}
+
 func TestABackupLeadsToThePointerInItsOwnStorage(t *testing.T) {
 	for _, withStatus := range []bool{false, true} {
 		s := deployed(t, simManifest{simDesign: plainDesign})

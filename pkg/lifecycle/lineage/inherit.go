@@ -59,7 +59,9 @@ func (s Steps) knownWithoutStorage() *workload.Pointer {
 		return &workload.Pointer{Record: *left, Ended: left.ShowsEnd()}
 	case !first && s.KeepsPointer() && s.restoredFromBackup():
 		backup := s.pointerTo(s.lastRecordOf(s.Current()))
-		backup.Writer, backup.Home, backup.Records, backup.Ended = types.UID(s.lineage.Holder), s.lineage.Home, nil, s.Current().Suspended
+		// A suspension after the restore finds the job's pods gone, and says nothing of the Kubernetes cluster in which it ran.
+		stopped := s.Current().Suspended && s.Current().Fence != nil && s.Current().Fence.JobState != ""
+		backup.Writer, backup.Home, backup.Records, backup.Ended = types.UID(s.lineage.Holder), s.lineage.Home, nil, stopped
 		return &backup
 	}
 	return nil
