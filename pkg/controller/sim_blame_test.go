@@ -205,11 +205,16 @@ func (s *simulation) fleeting(run *v1beta1.Run) bool {
 	return design.Retention != flinktest.RetainOnCancellation || design.Interval < 0 || design.Code == ownRetention || stateless || (run.Adopted != nil && design.Interval == 0)
 }
 
-// unchecked is true of a run of whose checkpoints Flink has not told, if the spec or a fault kept pre-flight from finding out.
+// unchecked is true of a run of whose checkpoints Flink has not told, if the spec, a fault or its own main() kept pre-flight from finding out.
 func (s *simulation) unchecked(run *v1beta1.Run) bool {
 	job := s.life().job(run.JobID)
 	blind := job.submittedBlind || (job.Job == nil && run.Submission != nil && s.blindSince(run.Submission.At.Add(-time.Minute)))
-	return run.Checkpointing == "" && (job.options.Preflight != "" || blind || job.lyfts)
+	return run.Checkpointing == "" && (job.options.Preflight != "" || blind || job.lyfts || (s.life().revisions[run.Revision].Defect == crashInMain && s.mayBeForgotten(run)))
+}
+
+// mayBeForgotten is true of a run that was submitted so long ago that its JobManager would no longer list a job that had ended.
+func (s *simulation) mayBeForgotten(run *v1beta1.Run) bool {
+	return run.Submission != nil && s.clock.Now().Sub(run.Submission.At.Time) > time.Hour
 }
 
 // mayHaveGoneOn is true of such a run if nobody could follow its end.

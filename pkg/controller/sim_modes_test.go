@@ -74,7 +74,7 @@ func (s *simulation) checkAlone(pod *corev1.Pod) {
 	if life == nil || !life.solitary[cluster] || slices.ContainsFunc(s.flink.Jobs(), func(job *flinktest.Job) bool { return s.clusterOf(job).id == cluster }) {
 		return
 	}
-	if app := s.app(); app != nil && (s.reached[string(lateRequest)] || s.reached[string(repeatedRequest)]) && !slices.ContainsFunc(runsOf(&app.Status), func(run *v1beta1.Run) bool { return run.Cluster == cluster }) {
+	if app := s.app(); app != nil && s.metLateRequest() && !slices.ContainsFunc(runsOf(&app.Status), func(run *v1beta1.Run) bool { return run.Cluster == cluster }) {
 		// The request for its Deployment has outlasted the run.
 		return
 	}
@@ -84,7 +84,7 @@ func (s *simulation) checkAlone(pod *corev1.Pod) {
 		stuck := other.DeletionTimestamp != nil && s.clock.Now().Sub(other.DeletionTimestamp.Time) >= stuckAfter
 		// A Deployment that someone else deletes can go before its pods, of which a cache that lags has not heard yet.
 		unheardOf := life.robbed[id] && s.reached["stale cache"]
-		if id != cluster && s.ownerOfPod(other) == life && kube.MayHaveProcess(other) && !stuck && !unheardOf && (life.shown[id] || kube.OwnerOf(other) == "") {
+		if id != cluster && s.ownerOfPod(other) == life && kube.MayHaveProcess(other) && !stuck && !unheardOf && !life.returned[id] && (life.shown[id] || kube.OwnerOf(other) == "") {
 			s.fail(keepsItsMode, "pod %s is created beside pod %s", pod.Name, other.Name)
 		}
 	}

@@ -337,6 +337,7 @@ func (s *simulation) checkRecord(life *simLife) {
 	case record == nil:
 		s.fail(noLoss, "no record names %s", newest.Path)
 	case slices.Contains(line.newest, s.stored(record.Path)):
+	case s.exists(newest) && s.vanishedUnseen(newest, false):
 	// The spec had asked for the job that was submitted last to begin empty.
 	case !record.Final && life.job(path.Base(record.CheckpointDirectory)).options.SavepointDisabled && life.job(path.Base(record.CheckpointDirectory)) != line.holder:
 	// A deletion forestalls a teardown, so the record has both versions.

@@ -273,15 +273,18 @@ func (s *simShared) endFrozenLeader() (ended bool) {
 	return ended
 }
 
-// answerStall does as status advises, if a fault has hit a job that retains no checkpoints. Only state that is gone, and not by a cancel, may then be passed over.
+// answerStall does as status advises, if a fault has hit a job that retains no checkpoints, or an outage has hidden the refusal of one that could not be checked.
+// Only state that is gone, and not by a cancel, may then be passed over.
 func (s *simShared) answerStall(guest *simGuest) bool {
 	status := &s.named(guest.name).Status
 	run := cmp.Or(status.Abandoned, status.Current)
-	if !guest.mayNotRetain || guest.fallsBack || run == nil || status.Reason != string(v1beta1.ReasonNoRestorePoint) {
+	if guest.fallsBack || run == nil || status.Reason != string(v1beta1.ReasonNoRestorePoint) {
 		return false
 	}
 	cluster := s.cluster(workload.ClusterName(guest.name, run.Cluster))
-	if cluster == nil || !s.harmed(cluster) || run.ExpectedCheckpointing() != v1beta1.CheckpointingNotRetained {
+	notRetained := guest.mayNotRetain && cluster != nil && s.harmed(cluster) && run.ExpectedCheckpointing() == v1beta1.CheckpointingNotRetained
+	refusedUnseen := cluster != nil && run.Unwatched && run.CheckpointingUnknown() && s.mayBeForgotten(run)
+	if !notRetained && !refusedUnseen {
 		return false
 	}
 	for i, job := range s.jobsOf(guest.name) {

@@ -14,6 +14,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
 // simLife is the truth about one application, from its creation on.
@@ -38,6 +39,8 @@ type simLife struct {
 	solitary map[string]bool
 	// shown holds the ids of the clusters that the operator's caches have shown it. It cannot wait for any other to go.
 	shown map[string]bool
+	// returned holds the ids of the clusters of which a late request has made a Deployment again.
+	returned map[string]bool
 	// legacy is nil unless Lyft's operator had the application first.
 	legacy *simLegacy
 
@@ -132,7 +135,7 @@ type simIntent struct{ kind, id, path string }
 func (s *simulation) newLife() *simLife {
 	life := &simLife{
 		revisions: map[string]simDesign{}, jobs: map[string]*simJob{}, intents: map[simIntent]bool{}, robbed: map[string]bool{},
-		solitary: map[string]bool{}, shown: map[string]bool{}, simLine: &simLine{newest: []*flinktest.Snapshot{nil}},
+		solitary: map[string]bool{}, shown: map[string]bool{}, returned: map[string]bool{}, simLine: &simLine{newest: []*flinktest.Snapshot{nil}},
 	}
 	if len(s.lives) > 0 {
 		earlier := s.life()
@@ -359,6 +362,9 @@ func (s *simulation) checkObject(change kubesim.Change) {
 	case *appsv1.Deployment:
 		if before, existed := change.Before.(*appsv1.Deployment); existed && *after.Spec.Replicas < *before.Spec.Replicas {
 			s.checkScale(after)
+		}
+		if id := after.Spec.Template.Annotations[workload.LabelCluster]; change.Before == nil && s.life().shown[id] && s.metLateRequest() {
+			s.life().returned[id] = true
 		}
 	}
 }
