@@ -71,6 +71,22 @@ func TestAJobThatWasNeverCheckedIsNotTakenToKeepCheckpoints(t *testing.T) {
 	}
 }
 
+func TestAJobWithoutCheckpointsCountsThoughItsJobManagerWasOutOfReach(t *testing.T) {
+	s := deployed(t, withoutCheckpoints())
+	s.update(func(*simManifest) {})
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 2 }))
+	s.faults.ailments = []*simAilment{{s.clusters[1], func(f *flinktest.Faults) { f.Unreachable = true }}}
+	s.applyAilments()
+	s.disturb(unreachable)
+	s.run(2 * time.Minute)
+	for !s.clusters[1].hurt {
+		hit(true, sigkill)(s)
+	}
+	s.run(10 * time.Minute)
+	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
+	assert.Equal(t, 2, s.submitted)
+}
+
 func TestAnUncheckedRecoveryIsTakenToKeepCheckpointsAsItsPredecessorDid(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{Preflight: v1beta1.PreflightNone}})
 	hit(true, sigkill)(s)

@@ -10,7 +10,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/lifecycle/model"
 )
 
-// unwatchedAfter is how long the operator may have been down without missing a job's confirmation.
+// unwatchedAfter is how long the operator may have been down, or a JobManager silent, without missing a job's confirmation.
 const unwatchedAfter = 30 * time.Second
 
 // Learn copies into a run what a recovery will need once the JobManager is no longer there to ask.
@@ -71,7 +71,7 @@ func latestCheckpoint(run *v1beta1.Run, statistics *flink.Checkpoints) *flink.Ch
 	return statistics.Latest
 }
 
-// NoteUnwatched marks an unconfirmed job that may have run for long while the operator was down.
+// NoteUnwatched marks an unconfirmed job that may have run for long while the operator was down, or could not reach it.
 // It clears the mark if Flink shows that the job failed at once, or never started.
 func (s Steps) NoteUnwatched(run *v1beta1.Run) {
 	view, started := s.JobView(run), s.Policy.Started
@@ -87,13 +87,23 @@ func (s Steps) NoteUnwatched(run *v1beta1.Run) {
 		job == nil && !run.Seen && view.Answers() && s.SameJobManager(run) && s.Now.Sub(run.Submission.At.Time) < resubmitLimit,
 		s.SubmissionRefused(run):
 		run.Unwatched = false
-	case run.Fence == nil && started.Sub(run.Submission.At.Time) > unwatchedAfter:
+	case run.Fence == nil && started.Sub(run.Submission.At.Time) > unwatchedAfter, s.mayRunOutOfReach(run):
 		run.Unwatched = true
 	// The operator may have died between its decision to end the job and the request.
 	case run.Fence != nil && !run.IsFenced() && started.Sub(run.Fence.Since.Time) > unwatchedAfter:
 		ranOn := job != nil && job.Tasks > 0 && (job.AllTasksRun() || job.ChangedAt.Sub(run.Fence.Since.Time) > unwatchedAfter)
 		run.Unwatched = run.Unwatched || ranOn || (run.Seen && !run.Fence.RemovingCluster && !s.SameJobManager(run))
 	}
+}
+
+// mayRunOutOfReach reports whether a job's JobManager has long been silent, or its pods have long outlasted their removal.
+func (s Steps) mayRunOutOfReach(run *v1beta1.Run) bool {
+	cluster := s.ClusterOf(run)
+	if run.Fence == nil {
+		return cluster.Flink.Error != "" && s.Reached(model.Later(run.Submission.At.Time, cluster.Flink.FailingSince).Add(unwatchedAfter))
+	}
+	return !run.IsFenced() && !run.Fence.NoCheckpoint && run.Fence.JobState == "" && !cluster.JobManagers.Gone() && !cluster.TaskManagers.Gone() &&
+		s.Reached(run.Fence.Since.Add(model.FailoverLimit))
 }
 
 // LearnJar asks for the digest of the current job's jar, if that was not recorded. Only the JobManager that fetched the jar still has it.

@@ -54,7 +54,7 @@ type Run struct {
 	Checkpointing Checkpointing `json:"checkpointing,omitempty"`
 	// Whether the job is known to run in batch mode.
 	Batch bool `json:"batch,omitempty"`
-	// Whether the operator was down for some time between the job's submission and its confirmation.
+	// Whether the operator was down, or could not reach the job, for some time between the job's submission and its confirmation.
 	Unwatched bool `json:"unwatched,omitempty"`
 	// Whether the job is known to use the changelog backend, which its code may have turned on.
 	Changelog bool `json:"changelog,omitempty"`
