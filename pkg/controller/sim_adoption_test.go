@@ -44,6 +44,23 @@ func (l *simLife) isReconstructed(run *v1beta1.Run) bool {
 	return l.legacy != nil && slices.Contains(l.legacy.reconstructed, run.Revision)
 }
 
+// noteReconstruction learns a revision that no user has written from the job on its cluster, whose id the adoption may not have found.
+func (s *simulation) noteReconstruction(run *v1beta1.Run) {
+	life := s.life()
+	if _, applied := life.revisions[run.Revision]; applied || life.legacy == nil {
+		return
+	}
+	job := life.job(run.JobID).Job
+	for _, other := range s.flink.Jobs() {
+		if job == nil && run.Adopted != nil && run.Revision != "" && s.clusterOf(other).id == run.Cluster {
+			job = other
+		}
+	}
+	if job != nil && s.truthOf(job).lyfts {
+		life.revisions[run.Revision], life.legacy.reconstructed = s.designOf(job), append(life.legacy.reconstructed, run.Revision)
+	}
+}
+
 // relabelled returns the hash on a cluster's Deployments.
 func (l *simLife) relabelled(cluster string) string {
 	if l.legacy == nil {

@@ -148,6 +148,12 @@ func (s *simulation) misfits(design simDesign, status *v1beta1.FlinkApplicationS
 		for _, line := range life.alternatives {
 			candidates = append(candidates, line.newest...)
 		}
+		for _, earlier := range s.lives {
+			// Storage still names the state before a job of whose confirmation it never heard.
+			if job := earlier.holder; job != nil && s.disasters > 0 && !job.confirmedInStorage {
+				candidates = append(candidates, job.predecessors...)
+			}
+		}
 		return slices.ContainsFunc(existing(candidates...), func(state *flinktest.Snapshot) bool { return s.designOf(state.Job).UID != design.UID })
 	}
 	if status.Established != nil && status.Current == nil {

@@ -325,6 +325,23 @@ func TestAFailedFreshStartHidesNoStateThatStorageTellsOf(t *testing.T) {
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, newest)
 }
 
+func TestAFailedFreshStartAfterADeletionHidesNoState(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	stateful, home := s.app().Status.Current.JobID, s.app().Status.Lineage.Home
+	s.deleteAndWait(t)
+	anew := simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{ResumeOnRecreate: new(false)}}
+	anew.Defect = crashInTask
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{home} }}}
+	s.apply(anew)
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
+	s.deleteApp(v1beta1.DeleteModeNone, false)
+	s.run(time.Minute)
+	s.faults.ailments = nil
+	s.apply(simManifest{simDesign: plainDesign})
+	require.True(t, s.runUntil(5*time.Minute, s.runsPlainly))
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, stateful)
+}
+
 func TestAnApplicationThatAnnouncedNoJobLeavesNoRecord(t *testing.T) {
 	s := newSimulation(1, false)
 	defer s.close()

@@ -47,7 +47,7 @@ func (s *simulation) playScenario() {
 	if s.chance(0.8) {
 		s.runUntil(time.Minute, s.atRest)
 	}
-	for range 2 + s.random.IntN(6) {
+	for range 2 + s.random.IntN(6) + extraMoves {
 		if app := s.app(); app != nil && app.Status.Phase == v1beta1.PhaseDualRunning && s.chance(0.4) {
 			s.tearDown()
 		} else if s.atRest() && s.chance(0.5) {

@@ -108,7 +108,7 @@ func (s *simSession) playScenario() {
 	s.applyWanted()
 	s.runUntil(time.Minute, s.takesJobs)
 	moves := weighted(s.moves())
-	for range 2 + s.random.IntN(7) {
+	for range 2 + s.random.IntN(7) + extraMoves {
 		s.play(oneOf(s.simulation, moves...))
 		s.awaitMoment()
 	}

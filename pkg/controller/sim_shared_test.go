@@ -72,7 +72,7 @@ func (s *simulation) playShared() {
 		moves = append(moves, shared.faultMoves()...)
 	}
 	moves = weighted(slices.DeleteFunc(moves, func(move simMove) bool { return move.name != "guest updated" && s.chance(0.4) }))
-	for range 3 + s.random.IntN(8) {
+	for range 3 + s.random.IntN(8) + extraMoves {
 		s.play(oneOf(s, moves...))
 		s.awaitMoment()
 	}

@@ -28,6 +28,9 @@ const (
 // These are the periods of the seeds that play a session cluster, one that applications share, and SQL jobs.
 const sessionSeeds, sharedSeeds, sqlSeeds = 25, 13, 11
 
+// extraMoves makes each history longer. Most faults need three or four moves to meet, so they then show far sooner.
+var extraMoves int
+
 func simulate(seed int, traced bool) (s *simulation, trace string) {
 	s = newSimulation(seed, traced)
 	defer s.close()
@@ -82,6 +85,7 @@ func inParallel(count int, work func(int) bool) {
 }
 
 func TestSimulation(t *testing.T) {
+	extraMoves = numberIn(t, "SIM_EXTRA_MOVES", 0)
 	if seed := numberIn(t, "SIM_SEED", 0); seed != 0 {
 		s, trace := simulate(seed, true)
 		t.Logf("The trace of seed %d:\n%s", seed, trace)
@@ -106,7 +110,7 @@ func TestSimulation(t *testing.T) {
 		maps.Copy(reached, s.reached)
 		if s.failure != "" {
 			failures++
-			t.Errorf("SIM_SEED=%d breaks %s", seed, s.failure)
+			t.Errorf("SIM_EXTRA_MOVES=%d SIM_SEED=%d breaks %s", extraMoves, seed, s.failure)
 		}
 		if sought != "" {
 			return !strings.HasPrefix(s.failure, sought)

@@ -116,9 +116,7 @@ func (s *simulation) followVersions(before, app *v1beta1.FlinkApplication) {
 
 	for _, run := range runsOf(status) {
 		truth := life.job(run.JobID)
-		if _, applied := life.revisions[run.Revision]; !applied && truth.lyfts && truth.Job != nil {
-			life.revisions[run.Revision], life.legacy.reconstructed = s.designOf(truth.Job), append(life.legacy.reconstructed, run.Revision)
-		}
+		s.noteReconstruction(run)
 		if truth.line == nil {
 			if truth.line = life.simLine; !slices.Contains(existing(status.Current, status.Abandoned, status.Next), run) {
 				truth.line = life.established

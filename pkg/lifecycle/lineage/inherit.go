@@ -77,10 +77,10 @@ func (s Steps) outranks(stored, best *workload.Pointer) bool {
 	case best == nil:
 		// Another lineage is that of an application which merely shares the directory.
 		return s.Predecessor() == nil || own.ID == "" || (stored.Lineage == own.ID && stored.Serial >= own.Serial)
-	case best.Lineage == "":
+	case best.Lineage == "", beganEmptyUnconfirmed(&best.Record):
 		return true
 	case stored.Lineage != best.Lineage:
-		return !best.Ended || beganEmptyUnconfirmed(&best.Record)
+		return !best.Ended
 	}
 	// The record of an application that was deleted in this Kubernetes cluster is at least as new as its pointer, so it wins a tie.
 	left := s.Observed.LeftRecord
@@ -88,7 +88,7 @@ func (s Steps) outranks(stored, best *workload.Pointer) bool {
 	return stored.Serial > best.Serial || (stored.Serial == best.Serial && !knownHere)
 }
 
-// beganEmptyUnconfirmed is true of the record of a first job that may have been started while storage could not be read. It must not hide the state that storage names.
+// beganEmptyUnconfirmed is true of the record of a first job that has not worked, and of which storage may never have heard. It must not hide the state that storage names.
 func beganEmptyUnconfirmed(record *workload.Record) bool {
 	return record.Unconfirmed && record.Source == v1beta1.SourceFirstDeploy && record.CheckpointDirectory != ""
 }
@@ -108,7 +108,9 @@ func (s Steps) amendByRecords(pointer *workload.Pointer) {
 	if left == nil {
 		return
 	}
-	if s.Predecessor() == nil && beganEmptyUnconfirmed(left) && left.Lineage != pointer.Lineage && !pointer.Names(left.CheckpointDirectory) {
+	if s.Predecessor() == nil && beganEmptyUnconfirmed(left) && (left.Lineage != pointer.Lineage || left.Serial > pointer.Serial) && !pointer.Names(left.CheckpointDirectory) {
+		// A lineage is passed on only from a job that has ended.
+		pointer.Ended = pointer.Ended || left.Lineage == pointer.Lineage
 		pointer.Newer = slices.Insert(pointer.Newer, 0, workload.Successor{
 			CheckpointDirectory: left.CheckpointDirectory, SavepointDirectory: left.SavepointDirectory, ArchiveDirectory: left.ArchiveDirectory, Writer: left.Owner, Fleeting: !left.Fallback,
 		})
