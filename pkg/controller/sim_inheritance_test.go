@@ -342,6 +342,24 @@ func TestAFailedFreshStartAfterADeletionHidesNoState(t *testing.T) {
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, stateful)
 }
 
+func TestAFailedFreshStartOfARestoredCopyHidesNoStateOfTheOriginal(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.run(10 * time.Second)
+	s.takeBackup()
+	original := s.app().Status.Current.JobID
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints/flinkoperator"} }}}
+	s.replaceCluster(s.backup.manifest, s.backup, true, true)
+	s.update(func(manifest *simManifest) { manifest.Defect, manifest.options.SavepointDisabled = crashInTask, true })
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
+	s.deleteApp(v1beta1.DeleteModeNone, false)
+	s.run(time.Minute)
+	s.faults.ailments = nil
+	s.apply(simManifest{simDesign: plainDesign})
+	require.True(t, s.runUntil(time.Minute, s.atRest))
+	assert.Equal(t, string(v1beta1.ReasonStateInUse), s.app().Status.Reason)
+	assert.Contains(t, meta.FindStatusCondition(s.app().Status.Conditions, v1beta1.ConditionReady).Message, original)
+}
+
 func TestAnApplicationThatAnnouncedNoJobLeavesNoRecord(t *testing.T) {
 	s := newSimulation(1, false)
 	defer s.close()

@@ -77,7 +77,7 @@ func (s Steps) outranks(stored, best *workload.Pointer) bool {
 	case best == nil:
 		// Another lineage is that of an application which merely shares the directory.
 		return s.Predecessor() == nil || own.ID == "" || (stored.Lineage == own.ID && stored.Serial >= own.Serial)
-	case best.Lineage == "", beganEmptyUnconfirmed(&best.Record):
+	case best.Lineage == "", defersTo(&best.Record, stored):
 		return true
 	case stored.Lineage != best.Lineage:
 		return !best.Ended
@@ -88,9 +88,11 @@ func (s Steps) outranks(stored, best *workload.Pointer) bool {
 	return stored.Serial > best.Serial || (stored.Serial == best.Serial && !knownHere)
 }
 
-// beganEmptyUnconfirmed is true of the record of a first job that has not worked, and of which storage may never have heard. It must not hide the state that storage names.
-func beganEmptyUnconfirmed(record *workload.Record) bool {
-	return record.Unconfirmed && record.Source == v1beta1.SourceFirstDeploy && record.CheckpointDirectory != ""
+// defersTo is true of the record of a job that has not worked, and of which storage may never have heard. It must not hide the state that storage names.
+// That job was either the first, or was to replace one that runs in another Kubernetes cluster.
+func defersTo(record *workload.Record, pointer *workload.Pointer) bool {
+	replacesOriginal := record.Source == v1beta1.SourceCheckpoint && record.Lineage != pointer.Lineage && model.LiesIn(record.Path, pointer.CheckpointDirectory)
+	return record.Unconfirmed && record.CheckpointDirectory != "" && (record.Source == v1beta1.SourceFirstDeploy || replacesOriginal)
 }
 
 // amendByRecords adds to a pointer what the deletions in this Kubernetes cluster have learnt since it was written.
@@ -108,7 +110,7 @@ func (s Steps) amendByRecords(pointer *workload.Pointer) {
 	if left == nil {
 		return
 	}
-	if s.Predecessor() == nil && beganEmptyUnconfirmed(left) && (left.Lineage != pointer.Lineage || left.Serial > pointer.Serial) && !pointer.Names(left.CheckpointDirectory) {
+	if s.Predecessor() == nil && defersTo(left, pointer) && (left.Lineage != pointer.Lineage || left.Serial > pointer.Serial) && !pointer.Names(left.CheckpointDirectory) {
 		// A lineage is passed on only from a job that has ended.
 		pointer.Ended = pointer.Ended || left.Lineage == pointer.Lineage
 		pointer.Newer = slices.Insert(pointer.Newer, 0, workload.Successor{
