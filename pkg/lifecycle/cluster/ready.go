@@ -26,7 +26,7 @@ func (s Steps) Ready() model.Outcome {
 	}
 	switch fault, overTLS := view.TLSFault(); {
 	case cluster.Answers() && s.slotsFor(next) >= slots:
-		return s.awaitSurplusGone(spec)
+		return model.Sequence(s.awaitOneJobManager, func() model.Outcome { return s.awaitSurplusGone(spec) })
 	case problem != nil:
 		return outcomeOf(problem, s.UsesHighAvailability(next))
 	case cluster.Answers() && cluster.TaskManagers.Unstarted != "":
@@ -46,6 +46,18 @@ func (s Steps) Ready() model.Outcome {
 			"The JobManager of cluster %s is ready but the operator cannot reach it (%s); check network policies", next.Cluster, view.Error)
 	}
 	return model.Wait(v1beta1.ReasonWaitingForCluster, "Waiting for the JobManager of cluster %s to answer", next.Cluster)
+}
+
+// awaitOneJobManager is for a cluster without high availability. A JobManager that is terminating still answers beside its replacement, and each could start the job.
+func (s Steps) awaitOneJobManager() model.Outcome {
+	next := s.Next()
+	switch pods := s.ClusterOf(next).JobManagers; {
+	case len(pods.Remaining) == len(pods.Members) || s.UsesHighAvailability(next) || next.Session || next.Host != nil:
+		return model.Done()
+	case s.Expired(pods.DeletedAt, model.SilenceLimit):
+		return model.Retry(v1beta1.ReasonJobLost, "A JobManager pod of cluster %s was deleted, and does not go", next.Cluster)
+	}
+	return model.Wait(v1beta1.ReasonWaitingForCluster, "Waiting for a JobManager pod of cluster %s to go, which was deleted", next.Cluster)
 }
 
 // waitForPod names the pod, so that the plugin can look up its events.
