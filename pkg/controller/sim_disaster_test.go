@@ -152,7 +152,7 @@ func (s *simulation) recordIsLost(life *simLife) bool {
 // untraceable is for a first job. It reports whether the state before it has lost its record, and has no pointer in the storage that this job names.
 func (s *simulation) untraceable(line *simLine, job *flinktest.Job) bool {
 	var last *flinktest.Job
-	if line.counting != nil {
+	if line.counting != nil && (s.countIsLost(line) || line.newest[0] == nil) {
 		last = line.counting.Job
 	} else if state := line.newest[0]; state != nil {
 		last = state.Job

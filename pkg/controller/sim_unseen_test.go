@@ -271,3 +271,32 @@ func TestAJobThatCouldNotRestoreHoldsUpNoFixAfterFlinkHasForgottenIt(t *testing.
 	s.update(func(manifest *simManifest) { manifest.UID = plainDesign.UID })
 	assert.True(t, s.runUntil(5*time.Minute, s.runsPlainly))
 }
+
+func TestNoJobIsSubmittedWhileAReplacedJobManagerStillAnswers(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	s.apply(simManifest{simDesign: plainDesign})
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseSubmittingJob }))
+	node := s.victim(true)
+	node.Silence()
+	deletePod(s, node)
+	s.disturb(jobManagerLost)
+	require.True(t, s.runUntil(5*time.Minute, s.runsPlainly), s.failure)
+	assert.NotEqual(t, s.clusters[0].id, s.app().Status.Current.Cluster)
+	assert.Equal(t, 1, s.submitted)
+}
+
+func TestAHighlyAvailableJobThatEndsAfterItsDeletionIsNotTakenToHaveHadNoCheckpoint(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.update(func(manifest *simManifest) { manifest.JobManagers, manifest.Retention = 1, flinktest.DeleteOnCancellation })
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 2 && s.flink.Jobs()[len(s.flink.Jobs())-1].Committed() != nil }))
+	job := s.flink.Writers()[0]
+	jobManager := s.resolve(job.Cluster.Config().Name)
+	s.nodes.Sluggish = 1
+	s.deleteApp(v1beta1.DeleteModeNone, false)
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app() == nil }))
+	s.truthOf(job).cancelledByHand = true
+	require.NoError(t, jobManager.Cancel(t.Context(), job.ID))
+	s.apply(simManifest{simDesign: plainDesign})
+	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
+}

@@ -141,6 +141,13 @@ func (s Steps) leftOnlyCheckpoints(run *v1beta1.Run) bool {
 	return run.Checkpointing == v1beta1.CheckpointingRetained && run.Stops == 0 && run.AdoptedSavepoint() == "" && !s.RanElsewhere(run)
 }
 
+// leavesAllItsState reports whether an unconfirmed job got nowhere if no checkpoint of it is found.
+// High availability spares a checkpoint that is not retained only until the job ends, which nobody watches after a deletion.
+func (s Steps) leavesAllItsState(run *v1beta1.Run) bool {
+	mayEndUnseen := run.Submission.HighAvailability && run.ExpectedCheckpointing() == v1beta1.CheckpointingNotRetained && (run.Fence == nil || !run.Fence.NoCheckpoint)
+	return !s.MayHaveProgressed(run) && (!mayEndUnseen || s.MayRunAgain(run))
+}
+
 // lastRecordOf adds all that is known of a run's last state.
 func (s Steps) lastRecordOf(run *v1beta1.Run) workload.Record {
 	record := s.recordOf(run)
@@ -159,9 +166,9 @@ func (s Steps) lastRecordOf(run *v1beta1.Run) workload.Record {
 		if point == old.LastCheckpoint && s.leftOnlyCheckpoints(old) {
 			record.EarlierDirectory = old.CheckpointDirectory
 		}
-		record.Fallback, record.Unconfirmed = (point == old.FinalState || record.EarlierDirectory != "") && !s.MayHaveProgressed(run), true
+		record.Fallback, record.Unconfirmed = (point == old.FinalState || record.EarlierDirectory != "") && s.leavesAllItsState(run), true
 	case old != run:
-		record.Fallback, record.Unconfirmed = !s.MayHaveProgressed(run), true
+		record.Fallback, record.Unconfirmed = s.leavesAllItsState(run), true
 	}
 	record.Path, record.Source, record.Final = point.Path, point.Source, point == run.FinalState
 	if point.Source == v1beta1.SourceLost || run.FinishedWithState() {
