@@ -360,6 +360,20 @@ func TestAFailedFreshStartOfARestoredCopyHidesNoStateOfTheOriginal(t *testing.T)
 	assert.Contains(t, meta.FindStatusCondition(s.app().Status.Conditions, v1beta1.ConditionReady).Message, original)
 }
 
+func TestAnAnnouncementThatFailedIsMadeUpFor(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.run(10 * time.Second)
+	s.update(func(*simManifest) {})
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints/flinkoperator"} }}}
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseSavepointing }))
+	next := s.life().job(s.app().Status.Next.JobID)
+	require.False(t, next.pointedAt)
+	s.faults.ailments = nil
+	s.applyAilments()
+	require.True(t, s.runUntil(time.Minute, func() bool { return next.lastCheckpoint != nil }))
+	assert.True(t, next.pointedAt)
+}
+
 func TestAnApplicationThatAnnouncedNoJobLeavesNoRecord(t *testing.T) {
 	s := newSimulation(1, false)
 	defer s.close()

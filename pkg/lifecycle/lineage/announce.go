@@ -49,6 +49,25 @@ func (s Steps) Announce() model.Outcome {
 	return model.Done()
 }
 
+// announcementFailed is true of a handover that has gone on without its announcement.
+func (s Steps) announcementFailed() bool {
+	return s.Next() != nil && s.Next().Announced && s.lineage.Error != "" && s.KeepsPointer() && s.homeOf(s.Next()) != "" && !s.Deleting()
+}
+
+// announceAgain makes up for that, since the job may leave state long before it is confirmed. Nothing waits for it.
+func (s Steps) announceAgain() {
+	cluster := s.Next().Cluster
+	if !s.ClusterOf(s.Next()).Answers() {
+		return
+	}
+	key, request := s.writeCall(s.homeOf(s.Next()), s.announcement())
+	if written, answered := s.write(cluster, key, request); answered {
+		if s.noteWrite(key, request, written); written.Err != nil {
+			s.Call(cluster, key, request)
+		}
+	}
+}
+
 // leadToEstablished copies the established version's pointer to the storage of the newer version, which is all that the manifest names.
 func (s Steps) leadToEstablished() model.Outcome {
 	if s.Older() == nil {

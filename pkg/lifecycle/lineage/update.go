@@ -19,8 +19,11 @@ const (
 
 // MaintainPointer keeps the pointer up to date until a handover announces its job.
 func (s Steps) MaintainPointer() {
-	next := s.Next()
-	if s.Abandoned() == nil && (s.Handover() == nil || (next != nil && !next.Announced && next.Submission == nil && s.pointerIsBehind())) {
+	switch next := s.Next(); {
+	case s.Abandoned() != nil:
+	case s.announcementFailed():
+		s.announceAgain()
+	case s.Handover() == nil || (next != nil && !next.Announced && next.Submission == nil && s.pointerIsBehind()):
 		s.UpdatePointer()
 	}
 }
@@ -37,7 +40,7 @@ func (s Steps) digestOfCurrent() string {
 
 // PointerLeadsTo reports whether the savepoint of a run's job could be found with no status, or that is not worth waiting for.
 func (s Steps) PointerLeadsTo(run *v1beta1.Run) bool {
-	return run != s.Current() || !s.pointerIsBehind() || s.UpdatePointer()
+	return run != s.Current() || !s.pointerIsBehind() || s.announcementFailed() || s.UpdatePointer()
 }
 
 // UpdatePointer writes the pointer to the current run. It reports whether that is over, or not worth waiting for.
