@@ -72,7 +72,7 @@ func TestMutationsAreCaught(t *testing.T) {
 				rule.history, step = "", sharedSeeds
 			}
 			test := exec.CommandContext(t.Context(), binary, "-test.run", "^"+cmp.Or(rule.history, "TestSimulation")+"$")
-			test.Env = append(os.Environ(), mutants.Variable+"="+name, "SIM_UNTIL="+rule.keeps, "SIM_SEED=", "SIM_SEEDS=", "SIM_FIRST=", "SIM_RECORDING=", fmt.Sprint("SIM_STEP=", step))
+			test.Env = append(os.Environ(), mutants.Variable+"="+name, "SIM_UNTIL="+rule.keeps, "SIM_SEED=", "SIM_SEEDS=", "SIM_FIRST=", "SIM_EXTRA_MOVES=", "SIM_RECORDING=", fmt.Sprint("SIM_STEP=", step))
 			output, _ := test.CombinedOutput()
 			caught := regexp.MustCompile(`SIM_SEED=\d+ breaks ` + regexp.QuoteMeta(rule.keeps) + `.*`).Find(output)
 			require.NotEmpty(t, caught, "No seed breaks %s:\n%s", rule.keeps, output)

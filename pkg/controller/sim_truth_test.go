@@ -141,13 +141,13 @@ func (s *simulation) newLife() *simLife {
 		earlier := s.life()
 		life.continues(earlier.keptLine())
 		life.rewound, life.spentPaths, life.leftUntold = slices.Clone(earlier.rewound), slices.Clone(earlier.spentPaths), earlier.leftUntold
-		if earlier.dropped != nil && earlier.unattended && earlier.holder != nil && !earlier.holder.heldInStorage {
+		if kept := earlier.keptLine(); earlier.dropped != nil && earlier.unattended && kept.holder != nil && !kept.holder.heldInStorage {
 			// Storage had no time to hear of the teardown.
-			life.alternatives = existing(earlier.simLine, earlier.dropped)
+			life.alternatives = existing(kept, earlier.dropped)
 		}
 		if earlier.established != nil {
 			// A deletion forestalls a teardown that the operator has not seen yet, and one that comes at once may keep either.
-			life.alternatives = existing(earlier.simLine, earlier.established)
+			life.alternatives = append(life.alternatives, earlier.simLine, earlier.established)
 			if second := earlier.holder; second != nil && second.rewind != nil && earlier.unattended && !earlier.tearingDown {
 				// The state that is kept was never rewound, and there was no time to note that the other was.
 				life.rewound = slices.DeleteFunc(life.rewound, func(nonce string) bool { return nonce == second.rewind.Nonce })

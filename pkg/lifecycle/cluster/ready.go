@@ -52,7 +52,7 @@ func (s Steps) Ready() model.Outcome {
 func (s Steps) awaitOneJobManager() model.Outcome {
 	next := s.Next()
 	switch pods := s.ClusterOf(next).JobManagers; {
-	case len(pods.Remaining) == len(pods.Members) || s.UsesHighAvailability(next) || next.Session || next.Host != nil:
+	case pods.DeletedAt.IsZero() || s.UsesHighAvailability(next) || next.Session || next.Host != nil:
 		return model.Done()
 	case s.Expired(pods.DeletedAt, model.SilenceLimit):
 		return model.Retry(v1beta1.ReasonJobLost, "A JobManager pod of cluster %s was deleted, and does not go", next.Cluster)
