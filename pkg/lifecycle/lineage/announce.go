@@ -56,11 +56,14 @@ func (s Steps) announcementFailed() bool {
 
 // announceAgain makes up for that, since the job may leave state long before it is confirmed. Nothing waits for it.
 func (s Steps) announceAgain() {
-	cluster := s.Next().Cluster
-	if !s.ClusterOf(s.Next()).Answers() {
+	next := s.Next()
+	cluster, home := next.Cluster, s.homeOf(next)
+	// A pointer that could not be read may be all that leads to another application's state, so only a confirmed job replaces it.
+	known := (s.Current() != nil && s.Inherited() == nil) || s.LastCall(cluster, readKey(next, home)).Succeeded()
+	if !known || !s.ClusterOf(next).Answers() {
 		return
 	}
-	key, request := s.writeCall(s.homeOf(s.Next()), s.announcement())
+	key, request := s.writeCall(home, s.announcement())
 	if written, answered := s.write(cluster, key, request); answered {
 		if s.noteWrite(key, request, written); written.Err != nil {
 			s.Call(cluster, key, request)
