@@ -357,7 +357,8 @@ func TestAFailedFreshStartOfARestoredCopyHidesNoStateOfTheOriginal(t *testing.T)
 	s.apply(simManifest{simDesign: plainDesign})
 	require.True(t, s.runUntil(time.Minute, s.atRest))
 	assert.Equal(t, string(v1beta1.ReasonStateInUse), s.app().Status.Reason)
-	assert.Contains(t, meta.FindStatusCondition(s.app().Status.Conditions, v1beta1.ConditionReady).Message, original)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, original)
 }
 
 func TestAnAnnouncementThatFailedIsMadeUpFor(t *testing.T) {

@@ -60,6 +60,8 @@ type Record struct {
 	Closed bool `json:"-"`
 	// Idle says that the application was deleted with a job announced, but before any had got anywhere.
 	Idle bool `json:"-"`
+	// Traceable says that its job, which was never confirmed, has got nowhere unless a checkpoint of it is found.
+	Traceable bool `json:"-"`
 	// Site is the UID of the ConfigMap beside which its job has run. A copy from a backup has another.
 	Site types.UID `json:"-"`
 	// JobSavepoints holds, by job id, what the jobs of a session cluster were stopped with.
@@ -74,6 +76,9 @@ type Record struct {
 func (r Record) HasState() bool {
 	return r.Source != "" || r.UpdatingPath != "" || len(r.JobSavepoints) > 0
 }
+
+// Fleeting reports whether its job, which was never confirmed, may have run and left no checkpoint.
+func (r Record) Fleeting() bool { return !r.Fallback && !r.Traceable }
 
 // ShowsEnd reports whether its job has ended once no pod of it is left here. Otherwise that may run in another Kubernetes cluster.
 func (r Record) ShowsEnd() bool { return r.Closed || r.Site == "" || r.Site == r.UID }
@@ -127,7 +132,7 @@ func (r *Record) texts() map[string]*string {
 
 func (r *Record) values() map[string]any {
 	return map[string]any{
-		"final": &r.Final, "fallback": &r.Fallback, "unconfirmed": &r.Unconfirmed, "closed": &r.Closed, "idle": &r.Idle, "serial": &r.Serial,
+		"final": &r.Final, "fallback": &r.Fallback, "unconfirmed": &r.Unconfirmed, "closed": &r.Closed, "idle": &r.Idle, "traceable": &r.Traceable, "serial": &r.Serial,
 		"overtaken": &r.Overtaken, "outlivedStops": &r.OutlivedStops, "restoreNonces": &r.Nonces, "spentPaths": &r.SpentPaths, "jobSavepoints": &r.JobSavepoints,
 	}
 }

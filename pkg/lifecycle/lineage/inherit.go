@@ -104,7 +104,7 @@ func (s Steps) amendByRecords(pointer *workload.Pointer) {
 		case slices.Contains(s.Observed.IdleDeleted, job.Writer):
 			job.Fleeting, job.SavepointDirectory = false, ""
 		case left != nil && left.CheckpointDirectory == job.CheckpointDirectory && left.Unconfirmed:
-			job.Fleeting, job.SavepointDirectory = job.Fleeting && !left.Fallback, left.SavepointDirectory
+			job.Fleeting, job.SavepointDirectory = job.Fleeting && left.Fleeting(), left.SavepointDirectory
 		}
 	}
 	if left == nil {
@@ -114,7 +114,7 @@ func (s Steps) amendByRecords(pointer *workload.Pointer) {
 		// A lineage is passed on only from a job that has ended.
 		pointer.Ended = pointer.Ended || left.Lineage == pointer.Lineage
 		pointer.Newer = slices.Insert(pointer.Newer, 0, workload.Successor{
-			CheckpointDirectory: left.CheckpointDirectory, SavepointDirectory: left.SavepointDirectory, ArchiveDirectory: left.ArchiveDirectory, Writer: left.Owner, Fleeting: !left.Fallback,
+			CheckpointDirectory: left.CheckpointDirectory, SavepointDirectory: left.SavepointDirectory, ArchiveDirectory: left.ArchiveDirectory, Writer: left.Owner, Fleeting: left.Fleeting(),
 		})
 	}
 	pointer.Ended = pointer.Ended || ranBeside(pointer, left)

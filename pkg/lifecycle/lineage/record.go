@@ -166,7 +166,8 @@ func (s Steps) lastRecordOf(run *v1beta1.Run) workload.Record {
 		if point == old.LastCheckpoint && s.leftOnlyCheckpoints(old) {
 			record.EarlierDirectory = old.CheckpointDirectory
 		}
-		record.Fallback, record.Unconfirmed = (point == old.FinalState || record.EarlierDirectory != "") && s.leavesAllItsState(run), true
+		record.Traceable, record.Unconfirmed = s.leavesAllItsState(run), true
+		record.Fallback = record.Traceable && (point == old.FinalState || record.EarlierDirectory != "")
 	case old != run:
 		record.Fallback, record.Unconfirmed = s.leavesAllItsState(run), true
 	}
