@@ -62,6 +62,9 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 	case options.FallbackWithoutState && newest != nil && !s.exists(newest) && s.truthOf(newest.Job).forgottenFor(job.Restored),
 		options.FallbackWithoutState && s.countIsLost(line) && line.counting.forgottenFor(job.Restored):
 		line.newest = []*flinktest.Snapshot{job.Restored}
+	// So it does one that was never confirmed, and whose checkpoints storage has refused to show.
+	case options.FallbackWithoutState && newest != nil && s.deniedToSearch(newest) && s.truthOf(newest.Job).forgottenFor(job.Restored):
+		line.newest = []*flinktest.Snapshot{job.Restored}
 	// And it accepts the savepoint of a job that went on to its end, as the stall for that job advises.
 	case options.FallbackWithoutState && newest != nil && s.truthOf(newest.Job).ranOut && job.Restored != nil && job.Restored.Job == newest.Job && !s.exists(newest):
 		line.newest = []*flinktest.Snapshot{job.Restored}
@@ -80,6 +83,12 @@ func (s *simulation) checkRestorePoint(job *flinktest.Job) {
 // forgottenFor reports whether storage still names a state that was there before the job, which may be nil.
 func (j *simJob) forgottenFor(state *flinktest.Snapshot) bool {
 	return j != nil && !j.confirmedInStorage && slices.Contains(j.predecessors, state)
+}
+
+// deniedToSearch is true of a checkpoint of which status has never heard, if access to storage has been denied since its job ended.
+func (s *simulation) deniedToSearch(state *flinktest.Snapshot) bool {
+	job := s.truthOf(state.Job)
+	return !job.told && !job.held && slices.ContainsFunc(s.faults.spells, func(spell simSpell) bool { return spell.harm == storageDenied && spell.until.After(job.endedAt) })
 }
 
 // trialRun is the longest that a job with no checkpoints runs before it counts, and may still be rolled back.
