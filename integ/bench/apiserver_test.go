@@ -100,14 +100,9 @@ func serverCPU(b *testing.B) time.Duration {
 var servedWrites = regexp.MustCompile(`(?m)^apiserver_request_total\{(.*verb="(?:POST|PUT|PATCH|APPLY|DELETE|DELETECOLLECTION)").*\} (\S+)$`)
 
 // writesSoFar is the API server's own count.
-func writesSoFar(b *testing.B, env *harness.Env) float64 { return writesOf(b, env, "") }
-
-// writesOf counts those whose labels hold a text.
-func writesOf(b *testing.B, env *harness.Env, text string) (total float64) {
-	for kind, count := range writesByKind(b, env) {
-		if strings.Contains(kind, text) {
-			total += count
-		}
+func writesSoFar(b *testing.B, env *harness.Env) (total float64) {
+	for _, count := range writesByKind(b, env) {
+		total += count
 	}
 	return total
 }

@@ -37,37 +37,34 @@ type rollout struct {
 }
 
 func (r fleetRun) measureRollout(work func()) rollout {
-	count := func() (statuses, events, writes float64) {
-		if !r.operator.isPeer {
-			writes = r.operator.writes()
+	ownWrites := func() float64 {
+		if r.operator.isPeer {
+			return 0
 		}
-		size := float64(min(len(r.names), 1000))
-		return writesOf(r.b, r.env, `resource="flinkapplications",scope="resource",subresource="status"`) / size, writesOf(r.b, r.env, `resource="events"`) / size, writes / size
+		return r.operator.writes()
 	}
-	statuses, events, writes := count()
-	defer r.logWrites()()
+	ownBefore, before := ownWrites(), writesByKind(r.b, r.env)
 	peak, began := r.operator.watchPeak(), time.Now()
 	defer peak()
 	work()
 	measured := rollout{took: time.Since(began), peakMebibytes: peak()}
 	// The last clusters are removed, and the last events sent, after the phase is Running.
 	time.Sleep(10 * time.Second)
-	measured.statuses, measured.events, measured.writes = count()
-	measured.statuses, measured.events, measured.writes = measured.statuses-statuses, measured.events-events, measured.writes-writes
-	return measured
-}
-
-// logWrites returns a function that logs what the API server has been asked to write since, for each application.
-func (r fleetRun) logWrites() (end func()) {
-	before := writesByKind(r.b, r.env)
-	return func() {
-		after := writesByKind(r.b, r.env)
-		for _, kind := range slices.Sorted(maps.Keys(after)) {
-			if mean := (after[kind] - before[kind]) / float64(min(len(r.names), 1000)); mean >= 0.05 {
-				r.b.Logf("%5.2f %s", mean, kind)
-			}
+	size, after := float64(min(len(r.names), 1000)), writesByKind(r.b, r.env)
+	measured.writes = (ownWrites() - ownBefore) / size
+	for _, kind := range slices.Sorted(maps.Keys(after)) {
+		mean := (after[kind] - before[kind]) / size
+		if mean >= 0.05 {
+			r.b.Logf("%5.2f %s", mean, kind)
+		}
+		switch {
+		case strings.Contains(kind, `resource="flinkapplications",scope="resource",subresource="status"`):
+			measured.statuses += mean
+		case strings.Contains(kind, `resource="events"`):
+			measured.events += mean
 		}
 	}
+	return measured
 }
 
 // compareWithBareClient stops the operator, and has a client that decides nothing make its writes for as many more applications.

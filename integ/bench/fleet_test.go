@@ -4,9 +4,9 @@ package bench
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"testing"
 	"time"
@@ -138,16 +138,12 @@ func (f *fleet) awaitRunning() {
 		var list struct {
 			Items []struct{ Status struct{ Phase v1beta1.Phase } }
 		}
-		body, err := f.env.Flink.FlinkV1beta1().RESTClient().Get().Namespace(namespace).Resource("flinkapplications").DoRaw(ctx)
-		if err != nil {
-			return false, err
-		}
-		err = json.Unmarshal(body, &list)
+		err := getJSON(ctx, f.env, path.Join("/apis", v1beta1.SchemeGroupVersion.String(), "namespaces", namespace, "flinkapplications"), &list)
 		for _, app := range list.Items {
 			if app.Status.Phase != v1beta1.PhaseRunning {
 				return false, err
 			}
 		}
-		return true, err
+		return err == nil, err
 	}), "waiting for the phase Running")
 }

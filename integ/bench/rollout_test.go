@@ -83,14 +83,19 @@ func measureFleet(b *testing.B, subject subject, size int, apaches float64) {
 	if !subject.isPeer {
 		run.assertNoWarnings()
 	}
-	if landed && size == 100 {
+	if !landed {
+		return
+	}
+	if size == 100 {
 		run.updateBesideHangs()
 	}
-	if landed && !subject.isPeer && size <= 1000 {
+	gapTarget := noTarget
+	if !subject.isPeer && size <= 1000 {
 		run.figures.add("MiB-at-the-peak", max(deploy.peakMebibytes, update.peakMebibytes), min(run.targets.mebibytes, apaches/10))
-		oneWrite := run.compareWithBareClient(deploy, update)
-		run.figures.add("s-gap-p99-against-that", percentile(gaps, 99).Seconds(), share(run.targets.timesOneWrite, oneWrite))
+		gapTarget = share(run.targets.timesOneWrite, run.compareWithBareClient(deploy, update))
 	}
+	run.figures.add("s-gap-median", percentile(gaps, 50).Seconds(), noTarget)
+	run.figures.add("s-gap-p99", percentile(gaps, 99).Seconds(), gapTarget)
 }
 
 // patience grows with the fleet.
@@ -227,9 +232,6 @@ func (r fleetRun) updateAll() bool {
 	}
 	r.awaitRunning()
 	r.figures.add("s-until-all-are-updated", time.Since(began).Seconds(), noTarget)
-	gaps := r.gaps()
-	r.figures.add("s-gap-median", percentile(gaps, 50).Seconds(), noTarget)
-	r.figures.add("s-gap-p99", percentile(gaps, 99).Seconds(), noTarget)
 	r.reportCPU("update", cpu, len(names))
 	r.figures.add("writes/update-with-Kubernetes'-own", (writesSoFar(r.b, r.env)-writes)/float64(len(names)), noTarget)
 	return true
