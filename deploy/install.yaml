@@ -3579,8 +3579,9 @@ spec:
                     format: int32
                     type: integer
                   unwatched:
-                    description: Whether the operator was down for some time between
-                      the job's submission and its confirmation.
+                    description: Whether the operator was down, or could not reach
+                      the job, for some time between the job's submission and its
+                      confirmation.
                     type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
@@ -4317,8 +4318,9 @@ spec:
                     format: int32
                     type: integer
                   unwatched:
-                    description: Whether the operator was down for some time between
-                      the job's submission and its confirmation.
+                    description: Whether the operator was down, or could not reach
+                      the job, for some time between the job's submission and its
+                      confirmation.
                     type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
@@ -5606,8 +5608,9 @@ spec:
                     format: int32
                     type: integer
                   unwatched:
-                    description: Whether the operator was down for some time between
-                      the job's submission and its confirmation.
+                    description: Whether the operator was down, or could not reach
+                      the job, for some time between the job's submission and its
+                      confirmation.
                     type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start

@@ -3578,8 +3578,9 @@ spec:
                     format: int32
                     type: integer
                   unwatched:
-                    description: Whether the operator was down for some time between
-                      the job's submission and its confirmation.
+                    description: Whether the operator was down, or could not reach
+                      the job, for some time between the job's submission and its
+                      confirmation.
                     type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
@@ -4316,8 +4317,9 @@ spec:
                     format: int32
                     type: integer
                   unwatched:
-                    description: Whether the operator was down for some time between
-                      the job's submission and its confirmation.
+                    description: Whether the operator was down, or could not reach
+                      the job, for some time between the job's submission and its
+                      confirmation.
                     type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
@@ -5605,8 +5607,9 @@ spec:
                     format: int32
                     type: integer
                   unwatched:
-                    description: Whether the operator was down for some time between
-                      the job's submission and its confirmation.
+                    description: Whether the operator was down, or could not reach
+                      the job, for some time between the job's submission and its
+                      confirmation.
                     type: boolean
                   wrongState:
                     description: 'Set if Flink reports that the job did not start
