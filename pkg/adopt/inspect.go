@@ -52,7 +52,7 @@ func (s Steps) inspect(id string, deployed bool) (*finding, model.Outcome) {
 	case !listed || view.JobID != found.jobID:
 	case found.savepoint.State == flink.StopInProgress && !savepointUnwanted && !s.Expired(s.Policy.Started, s.Policy.SavepointTimeout):
 		return nil, model.Wait(v1beta1.ReasonAdopting, "Waiting for the savepoint of job %s that Lyft's operator asked for", found.jobID)
-	case cancelFollows && !s.Expired(s.Policy.Started, model.SilenceLimit):
+	case cancelFollows && !s.Expired(s.Policy.Started, s.Policy.SavepointTimeout+model.SilenceLimit):
 		// Taken for a job that runs, it would be recovered from the checkpoint before that savepoint.
 	case cancelled && cmp.Or(found.savepoint.Path, lyft.SavepointPath) == "" && view.Checkpoints == nil && !s.Expired(s.Policy.Started, model.SilenceLimit):
 		// Only its statistics may show the savepoint with which it was cancelled.

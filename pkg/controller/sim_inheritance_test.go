@@ -361,6 +361,49 @@ func TestAFailedFreshStartOfARestoredCopyHidesNoStateOfTheOriginal(t *testing.T)
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, original)
 }
 
+func TestAFirstJobThatStorageNeverHeardOfIsFoundByItsRecord(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	broken := simManifest{simDesign: plainDesign}
+	broken.Defect = crashInTask
+	s.apply(broken)
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 1 }))
+	s.update(func(*simManifest) {})
+	require.True(t, s.runUntil(2*time.Minute, func() bool {
+		return len(s.clusters) == 2 && s.app().Status.Abandoned == nil && s.app().Status.Next.RestorePoint != nil
+	}))
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints/flinkoperator"} }}}
+	s.applyAilments()
+	job := s.life().job(s.app().Status.Next.JobID)
+	require.True(t, s.runUntil(time.Minute, func() bool { return job.lastCheckpoint != nil }))
+	require.False(t, job.pointedAt)
+	s.deleteApp(v1beta1.DeleteModeNone, false)
+	s.run(time.Minute)
+	s.faults.ailments = nil
+	s.apply(simManifest{simDesign: plainDesign})
+	require.True(t, s.runUntil(5*time.Minute, s.runsPlainly), s.failure)
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, job.ID)
+}
+
+func TestAFailedFreshStartDoesNotLeadToAPointerThatIsOutOfDate(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.run(10 * time.Second)
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints/flinkoperator"} }}}
+	s.applyAilments()
+	s.update(func(*simManifest) {})
+	s.run(2 * time.Minute)
+	s.deleteAndWait(t)
+	anew := simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{ResumeOnRecreate: new(false)}}
+	anew.Defect = crashInTask
+	s.apply(anew)
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 3 }))
+	s.deleteApp(v1beta1.DeleteModeNone, false)
+	s.run(time.Minute)
+	s.faults.ailments = nil
+	s.apply(simManifest{simDesign: plainDesign})
+	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
+}
+
 func TestAnAnnouncementThatFailedIsMadeUpFor(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	s.run(10 * time.Second)

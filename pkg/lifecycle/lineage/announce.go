@@ -59,8 +59,8 @@ func (s Steps) announceAgain() {
 	next := s.Next()
 	cluster, home := next.Cluster, s.homeOf(next)
 	// A pointer that could not be read may be all that leads to another application's state, so only a confirmed job replaces it.
-	known := (s.Current() != nil && s.Inherited() == nil) || s.LastCall(cluster, readKey(next, home)).Succeeded()
-	if !known || !s.ClusterOf(next).Answers() {
+	own := s.Current() != nil && !s.Current().Suspended && s.Inherited() == nil && !s.restoredFromBackup()
+	if known := own || s.LastCall(cluster, readKey(next, home)).Succeeded(); !known || !s.ClusterOf(next).Answers() {
 		return
 	}
 	key, request := s.writeCall(home, s.announcement())

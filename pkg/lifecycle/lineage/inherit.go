@@ -110,14 +110,25 @@ func (s Steps) amendByRecords(pointer *workload.Pointer) {
 	if left == nil {
 		return
 	}
-	if s.Predecessor() == nil && defersTo(left, pointer) && (left.Lineage != pointer.Lineage || left.Serial > pointer.Serial) && !pointer.Names(left.CheckpointDirectory) {
-		// A lineage is passed on only from a job that has ended.
-		pointer.Ended = pointer.Ended || left.Lineage == pointer.Lineage
-		pointer.Newer = slices.Insert(pointer.Newer, 0, workload.Successor{
-			CheckpointDirectory: left.CheckpointDirectory, SavepointDirectory: left.SavepointDirectory, ArchiveDirectory: left.ArchiveDirectory, Writer: left.Owner, Fleeting: left.Fleeting(),
-		})
+	if s.Predecessor() == nil && defersTo(left, pointer) && !pointer.Names(left.CheckpointDirectory) {
+		addUnannounced(pointer, left)
 	}
 	pointer.Ended = pointer.Ended || ranBeside(pointer, left)
+}
+
+// addUnannounced adds the job of a record to a pointer that does not name it, unless the pointer is the newer of the two.
+func addUnannounced(pointer *workload.Pointer, record *workload.Record) {
+	if ahead := record.Serial - pointer.Serial; record.Lineage == pointer.Lineage {
+		if ahead < 0 || (ahead == 0 && record.Owner != pointer.Writer) {
+			return
+		}
+		// A lineage is passed on only from a job that has ended. A gap in it is a job of which storage has never heard.
+		pointer.Ended, pointer.Overtaken = pointer.Ended || ahead > 0, pointer.Overtaken || ahead > 1
+	}
+	pointer.Newer = slices.Insert(pointer.Newer, 0, workload.Successor{
+		CheckpointDirectory: record.CheckpointDirectory, SavepointDirectory: record.SavepointDirectory, ArchiveDirectory: record.ArchiveDirectory,
+		Writer: record.Owner, Fleeting: record.Fleeting(),
+	})
 }
 
 // ranBeside reports whether a pointer's jobs ran in the Kubernetes cluster of a deleted application's record, where their end can be seen.
