@@ -218,9 +218,10 @@ func (s *simulation) unchecked(run *v1beta1.Run) bool {
 	return run.Checkpointing == "" && (job.options.Preflight != "" || blind || job.lyfts || (s.life().revisions[run.Revision].Defect == crashInMain && s.mayBeForgotten(run)))
 }
 
-// mayBeForgotten is true of a run that was submitted so long ago that its JobManager would no longer list a job that had ended.
+// mayBeForgotten is true of a run whose job never started, if the operator has since been away for so long that one which had would no longer be listed.
 func (s *simulation) mayBeForgotten(run *v1beta1.Run) bool {
-	return run.Submission != nil && s.clock.Now().Sub(run.Submission.At.Time) > time.Hour
+	started := slices.ContainsFunc(s.flink.Jobs(), func(job *flinktest.Job) bool { return job.ID == run.JobID })
+	return run.Submission != nil && !started && s.longOutageEnd.After(run.Submission.At.Time)
 }
 
 // mayHaveGoneOn is true of such a run if nobody could follow its end.

@@ -82,7 +82,9 @@ func (s *simulation) disturbedWithin(period time.Duration) bool {
 func (s *simulation) crash(outage time.Duration) {
 	if s.operator != nil {
 		s.log("operator", "is killed, for %s", outage.Round(time.Millisecond))
-		s.stopOperator()
+		if s.stopOperator(); outage > time.Hour {
+			s.longOutageEnd = s.clock.Now().Add(outage)
+		}
 		s.later(outage, s.startOperator)
 	}
 }

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -187,7 +188,11 @@ func (f simFlink) TriggerCheckpoint(ctx context.Context, jobID string) error {
 
 func (f simFlink) Newest(ctx context.Context, directories []string) (*flink.Checkpoint, error) {
 	return query(ctx, f, "look for state", func(m simJobManager, ctx context.Context) (*flink.Checkpoint, error) {
-		return m.Newest(ctx, directories)
+		found, err := m.Newest(ctx, directories)
+		if _, refused := errors.AsType[*flink.Refusal](err); refused {
+			f.operator.sim.deniedSearches = append(f.operator.sim.deniedSearches, directories...)
+		}
+		return found, err
 	})
 }
 

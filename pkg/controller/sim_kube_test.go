@@ -18,6 +18,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/controller/kube"
+	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
 // simKube implements kube.
@@ -80,7 +81,19 @@ func (k simKube) SetFinalizers(_ context.Context, app *v1beta1.FlinkApplication,
 }
 
 func (k simKube) Create(_ context.Context, object kube.Object) error {
-	return k.write("create", object, func(server *kubesim.Server) error { return server.Create(object) })
+	deployment, isDeployment := object.(*appsv1.Deployment)
+	var id string
+	if isDeployment {
+		id = deployment.Spec.Template.Annotations[workload.LabelCluster]
+	}
+	life := k.sim.life()
+	wasShown := life.shown[id]
+	return k.write("create", object, func(server *kubesim.Server) error {
+		err := server.Create(object)
+		// The request has outlasted both the Deployment's creation by another, and its removal.
+		life.returned[id] = life.returned[id] || (err == nil && life.shown[id] && !wasShown)
+		return err
+	})
 }
 
 func (k simKube) GetDeployment(_ context.Context, key cache.ObjectName) (deployment *appsv1.Deployment, _ error) {

@@ -74,7 +74,7 @@ func (s *simulation) checkAlone(pod *corev1.Pod) {
 	if life == nil || !life.solitary[cluster] || slices.ContainsFunc(s.flink.Jobs(), func(job *flinktest.Job) bool { return s.clusterOf(job).id == cluster }) {
 		return
 	}
-	if app := s.app(); app != nil && s.metLateRequest() && !slices.ContainsFunc(runsOf(&app.Status), func(run *v1beta1.Run) bool { return run.Cluster == cluster }) {
+	if app := s.app(); app != nil && (s.reached[string(lateRequest)] || s.reached[string(repeatedRequest)]) && !slices.ContainsFunc(runsOf(&app.Status), func(run *v1beta1.Run) bool { return run.Cluster == cluster }) {
 		// The request for its Deployment has outlasted the run.
 		return
 	}

@@ -85,10 +85,10 @@ func (j *simJob) forgottenFor(state *flinktest.Snapshot) bool {
 	return j != nil && !j.confirmedInStorage && slices.Contains(j.predecessors, state)
 }
 
-// deniedToSearch is true of a checkpoint of which status has never heard, if access to storage has been denied since its job ended.
+// deniedToSearch is true of a checkpoint of which status has never heard, if storage has refused the search for it.
 func (s *simulation) deniedToSearch(state *flinktest.Snapshot) bool {
 	job := s.truthOf(state.Job)
-	return !job.told && !job.held && slices.ContainsFunc(s.faults.spells, func(spell simSpell) bool { return spell.harm == storageDenied && spell.until.After(job.endedAt) })
+	return !job.told && !job.held && slices.ContainsFunc(s.deniedSearches, func(directory string) bool { return strings.HasSuffix(directory, "/"+job.ID) })
 }
 
 // trialRun is the longest that a job with no checkpoints runs before it counts, and may still be rolled back.

@@ -80,7 +80,3 @@ func (s *simulation) logRequest(name string, accident simAccident, err error) {
 func (s *simulation) blindSince(moment time.Time) bool {
 	return s.lastAccident.After(moment) || s.felt(hidesCluster, moment) > 0
 }
-
-func (s *simulation) metLateRequest() bool {
-	return s.reached[string(lateRequest)] || s.reached[string(repeatedRequest)]
-}

@@ -14,7 +14,6 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
-	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
 // simLife is the truth about one application, from its creation on.
@@ -362,9 +361,6 @@ func (s *simulation) checkObject(change kubesim.Change) {
 	case *appsv1.Deployment:
 		if before, existed := change.Before.(*appsv1.Deployment); existed && *after.Spec.Replicas < *before.Spec.Replicas {
 			s.checkScale(after)
-		}
-		if id := after.Spec.Template.Annotations[workload.LabelCluster]; change.Before == nil && s.life().shown[id] && s.metLateRequest() {
-			s.life().returned[id] = true
 		}
 	}
 }

@@ -288,7 +288,9 @@ func TestNoJobIsSubmittedWhileAReplacedJobManagerStillAnswers(t *testing.T) {
 
 func TestAHighlyAvailableJobThatEndsAfterItsDeletionIsNotTakenToHaveHadNoCheckpoint(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
-	s.update(func(manifest *simManifest) { manifest.JobManagers, manifest.Retention = 1, flinktest.DeleteOnCancellation })
+	s.update(func(manifest *simManifest) {
+		manifest.JobManagers, manifest.Retention = 1, flinktest.DeleteOnCancellation
+	})
 	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 2 && s.flink.Jobs()[len(s.flink.Jobs())-1].Committed() != nil }))
 	job := s.flink.Writers()[0]
 	jobManager := s.resolve(job.Cluster.Config().Name)

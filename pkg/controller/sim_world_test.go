@@ -77,6 +77,10 @@ type simulation struct {
 	lives   []*simLife
 	designs []simDesign
 	faults  simFaults
+	// longOutageEnd is the end of the last outage of the operator in which a JobManager could forget a job.
+	longOutageEnd time.Time
+	// deniedSearches holds the directories that storage has refused to show the operator.
+	deniedSearches []string
 	// lastAccident is when a request was last lost or late.
 	lastAccident time.Time
 
