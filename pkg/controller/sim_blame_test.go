@@ -206,9 +206,10 @@ func (s *simulation) felt(harm simHarm, since time.Time) (total time.Duration) {
 
 // fleeting is true of a run whose checkpoints would not last, if it had any.
 func (s *simulation) fleeting(run *v1beta1.Run) bool {
-	design := s.life().revisions[run.Revision]
-	stateless := design.Interval == 0 && s.life().job(run.JobID).options.SavepointDisabled
-	return design.Retention != flinktest.RetainOnCancellation || design.Interval < 0 || design.Code == ownRetention || stateless || (run.Adopted != nil && design.Interval == 0)
+	design, job := s.life().revisions[run.Revision], s.life().job(run.JobID)
+	// A job that sets no interval gets one, unless it is stateless, was started by Lyft's operator, or rolls back to one that had none.
+	noDefault := job.options.SavepointDisabled || run.Adopted != nil || job.rollsBackToNoCheckpoints
+	return design.Retention != flinktest.RetainOnCancellation || design.Interval < 0 || design.Code == ownRetention || (design.Interval == 0 && noDefault)
 }
 
 // unchecked is true of a run of whose checkpoints Flink has not told, if the spec, a fault or its own main() kept pre-flight from finding out.

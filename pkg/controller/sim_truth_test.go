@@ -86,6 +86,8 @@ type simJob struct {
 	replaces *simDesign
 	// replacesReconstructed says that this revision was read from Deployments, so that any spec of the user's is an update to it.
 	replacesReconstructed bool
+	// rollsBackToNoCheckpoints says that it has the revision of the job that it replaces, and that one took none.
+	rollsBackToNoCheckpoints bool
 	// rewind is what status had pinned for it.
 	rewind *v1beta1.RestoreFrom
 	// first says that no job of its application had been confirmed.
@@ -393,6 +395,8 @@ func (s *simulation) learnOf(run *v1beta1.Run, app *v1beta1.FlinkApplication) {
 		life.intents[intent], truth.options, truth.rewind, truth.first = true, app.Spec, run.Rewind, current == nil && app.Status.Established == nil
 		if truth.followsUntold = life.leftUntold; current != nil {
 			truth.replaces, truth.followsUntold = new(life.revisions[current.Revision]), s.stateUntold(current)
+			old := life.job(current.JobID)
+			truth.rollsBackToNoCheckpoints = app.Status.Phase == v1beta1.PhaseRollingBackJob && old.Job != nil && !old.TakesCheckpoints()
 			truth.replacesReconstructed = life.isReconstructed(current) && current.Revision != run.Revision
 		}
 	}
