@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -324,4 +327,28 @@ func (s *simShared) checkDeletion() {
 			s.fail(noLoss, "no record names a savepoint of job %s, which has left %s", short(job.ID), pathOf(job.Committed()))
 		}
 	}
+}
+
+func TestAGuestThatIsStoppedAfterAFailoverWaitsForItsTaskManagerBehindACut(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	shared := s.startShared()
+	shared.host.TaskManagerConfig.Replicas = new(int32(4))
+	shared.applyAll()
+	require.True(t, s.runUntil(time.Minute, shared.allRun))
+	s.disturb(nodeSilent)
+	cutOff := processOn(s.nodes.All()[slices.IndexFunc(s.nodes.All(), func(node *kubesim.Node) bool { return processOn(node).taskManager != nil })])
+	cutOff.cut(true)
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.FailTask = true }}}
+	s.applyAilments()
+	s.run(time.Second)
+	s.faults.ailments = nil
+	s.applyAilments()
+	for _, guest := range shared.guests {
+		guest.nonce, guest.alone = 1, true
+		shared.applyGuest(guest)
+	}
+	s.run(10 * time.Minute)
+	assert.Empty(t, s.failure)
+	assert.Equal(t, 2*len(shared.guests), s.submitted)
 }

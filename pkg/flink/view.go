@@ -73,6 +73,8 @@ type View struct {
 	// Job is nil if the JobManager does not list it, as has been so since MissingSince.
 	Job          *Job
 	MissingSince time.Time
+	// InterruptedAt is when the job was last seen to have restarted its tasks. Failures tells that some seconds later.
+	InterruptedAt time.Time
 	// Others holds the ids of a few other jobs that have not ended.
 	Others []string
 	// These are nil while unknown.

@@ -14,7 +14,7 @@ func ask(ctx context.Context, api flink.API, watch flink.Watch, before flink.Vie
 	view := flink.View{AskedAt: now, JobID: watch.JobID, Overview: before.Overview, Settings: before.Settings, Heaps: before.Heaps}
 	if before.JobID == watch.JobID {
 		view.Checkpoints, view.CheckpointConfig, view.Failures = before.Checkpoints, before.CheckpointConfig, before.Failures
-		view.DetailedAt, view.Restarts, view.Loads = before.DetailedAt, before.Restarts, before.Loads
+		view.DetailedAt, view.Restarts, view.Loads, view.InterruptedAt = before.DetailedAt, before.Restarts, before.Loads, before.InterruptedAt
 		view.Sample, view.Graph, view.GraphRefusal = before.Sample, before.Graph, before.GraphRefusal
 	} else {
 		before.Job, before.MissingSince = nil, time.Time{}
@@ -41,7 +41,9 @@ func ask(ctx context.Context, api flink.API, watch flink.Watch, before flink.Vie
 		}
 		view.Others = flink.OthersAmong(jobs, func(id string) bool { return id == watch.JobID })
 		if i := slices.IndexFunc(jobs, func(job flink.Job) bool { return job.ID == watch.JobID }); i >= 0 {
-			view.Job = new(jobs[i])
+			if view.Job = new(jobs[i]); interrupted(before.Job, view.Job) {
+				view.InterruptedAt = now
+			}
 		} else if view.MissingSince = before.MissingSince; view.MissingSince.IsZero() || before.Error != "" {
 			view.MissingSince = now
 		}
@@ -89,6 +91,12 @@ func ask(ctx context.Context, api flink.API, watch flink.Watch, before flink.Vie
 		view.Heaps, _ = api.Heaps(ctx)
 	}
 	return view, nil
+}
+
+// interrupted reports whether a job that was at work has changed since, other than by ending. The earlier may be nil.
+func interrupted(before, after *flink.Job) bool {
+	restarts := after.State == flink.Running || after.State == flink.Restarting
+	return before != nil && before.AllTasksRun() && restarts && after.FinishedTasks == before.FinishedTasks && !after.ChangedAt.Equal(before.ChangedAt)
 }
 
 // heapsDue waits until the job, if there is to be one, is at work. The question then adds nothing to a downtime.

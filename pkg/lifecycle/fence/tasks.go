@@ -15,8 +15,8 @@ const confirmationLimit = 10 * time.Second
 
 // tasksConfirmed is for a job that Flink shows as ended. Every TaskManager has to be registered, and to have given its slots back.
 //
-// Each task of a finished job has reported that itself, so its slots matter only with high availability:
-// they come back once Flink has stored the job's end, after which no standby revives it.
+// Each task of a finished job has reported that itself, so its slots matter only after a failover, and with high availability.
+// There they come back once Flink has stored the job's end, after which no standby revives it.
 func (s Steps) tasksConfirmed(run *v1beta1.Run) bool {
 	pods, view := s.ClusterOf(run).TaskManagers, s.JobView(run)
 	switch {
@@ -24,14 +24,26 @@ func (s Steps) tasksConfirmed(run *v1beta1.Run) bool {
 		return true
 	case !view.Answers() || view.Job == nil || !view.Job.State.Terminal() || !pods.AllAmong(view.TaskManagers):
 		return false
+	case view.Job.State == flink.Finished && !run.Submission.HighAvailability && !s.failedOverLately(run):
+		return true
 	case run.Host != nil:
 		return s.TasksGaveSlotsBack(run.Cluster, view.Job, run.Fence.Since.Time)
 	}
 	freed := view.Overview.SlotsAreFree()
 	if view.Job.State == flink.Finished {
-		return freed || !run.Submission.HighAvailability
+		return freed
 	}
 	return freed && (!run.Submission.HighAvailability || s.PolledAfter(run, run.Fence.Since.Add(model.ResultLag)))
+}
+
+// failedOverLately reports whether tasks from before a failover may still run on a TaskManager that is cut off, and that Flink has yet to miss.
+func (s Steps) failedOverLately(run *v1beta1.Run) bool {
+	view := s.JobView(run)
+	last := view.InterruptedAt
+	if view.HasFailed() {
+		last = model.Later(last, view.Failures.At)
+	}
+	return s.Now.Before(last.Add(run.Submission.HeartbeatTimeout.Duration + model.HeartbeatMargin))
 }
 
 func (s Steps) confirmTasks(run *v1beta1.Run) {

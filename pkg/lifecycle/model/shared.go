@@ -53,10 +53,6 @@ func (s *Scope) Renewing() bool { return s.MovingOwnCluster() && !s.LeavingNode(
 func (s *Scope) TasksGaveSlotsBack(id string, job *flink.Job, since time.Time) bool {
 	cluster := s.Observed.Clusters[id]
 	recovers := cluster.Flink.Settings.HighAvailability
-	if job.State == flink.Finished && !recovers && cluster.TaskManagers.AllAmong(cluster.Flink.TaskManagers) {
-		// Each task has reported its end itself.
-		return true
-	}
 	if job.State != flink.Finished && recovers && !s.Reached(since.Add(ResultLag)) {
 		return false
 	}

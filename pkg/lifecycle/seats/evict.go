@@ -17,14 +17,14 @@ const pollWait = time.Second / 2
 
 // evict ends a seat's job for good, and reports whether it has. The guest and its run may be nil.
 func (s Steps) evict(seat *v1beta1.Seat, guest *v1beta1.FlinkApplication, run *v1beta1.Run) bool {
+	awaited := (run != nil && run.Submission != nil && !run.CannotWrite()) || (guest != nil && guest.UID != seat.UID)
 	switch {
 	case seat.LosesCluster():
 		return s.Observed.Clusters[seat.Cluster].Gone()
-	case s.hasEnded(seat):
+	case s.hasEnded(seat, awaited || guest == nil):
 		return true
 	}
 	// The neighbours are restarted only for a job that something waits for.
-	awaited := (run != nil && run.Submission != nil && !run.CannotWrite()) || (guest != nil && guest.UID != seat.UID)
 	if (awaited || s.harmsNobody(seat.Cluster)) && seat.Eviction.EndedAt == nil && s.Expired(seat.Eviction.Since.Time, model.EvictionLimit) {
 		s.removeCluster(seat.Cluster, fmt.Sprintf("job %s of application %s has not ended within %s", seat.JobID, seat.App, model.EvictionLimit))
 	}
@@ -37,7 +37,8 @@ func (s Steps) harmsNobody(id string) bool {
 	return view.Jobs != nil && len(view.Others) == 0 && !slices.ContainsFunc(*s.seats, func(seat v1beta1.Seat) bool { return seat.Cluster == id && seat.Eviction == nil })
 }
 
-func (s Steps) hasEnded(seat *v1beta1.Seat) bool {
+// hasEnded is told whether the guest may have failed to confirm the end itself.
+func (s Steps) hasEnded(seat *v1beta1.Seat, inDoubt bool) bool {
 	cluster, eviction := s.Observed.Clusters[seat.Cluster], seat.Eviction
 	view := cluster.Flink
 	if !cluster.Answers() || view.Jobs == nil || !s.polledAfter(view, eviction.Since) {
@@ -60,7 +61,9 @@ func (s Steps) hasEnded(seat *v1beta1.Seat) bool {
 		return false
 	}
 	eviction.EndedAt = cmp.Or(eviction.EndedAt, new(s.Stamp()))
-	return !s.tasksMayRun(seat, job)
+	// Each task of a finished job has reported its end itself, unless it dates from before a failover.
+	finished := job != nil && job.State == flink.Finished && !view.Settings.HighAvailability && cluster.TaskManagers.AllAmong(view.TaskManagers)
+	return (finished && !inDoubt) || !s.tasksMayRun(seat, job)
 }
 
 // idIsUsedUp is for a job that is not listed. Its submission may still be under way, and the cluster cannot be removed to stop that.
