@@ -147,7 +147,7 @@ func (s *simulation) checkAdoption(before, app *v1beta1.FlinkApplication) {
 			continue
 		}
 		i := slices.IndexFunc(runs, func(run *v1beta1.Run) bool { return run.JobID == job.ID })
-		wanted := s.designOf(job) == s.life().manifest().simDesign && !app.Spec.ForceRollback
+		wanted := s.designOf(job) == s.life().manifest().simDesign && !app.Spec.ForceRollback && !app.Spec.Suspend
 		if !s.truthOf(job).line.tornDown && (i < 0 || (runs[i].Fence != nil && wanted)) {
 			s.fail(onlyBySpec, "job %s does not survive the adoption", short(job.ID))
 		}
