@@ -81,6 +81,7 @@ func (s *simulation) holdsDrainUp() bool {
 	return s.drains != nil && len(kubesim.List[*policyv1.PodDisruptionBudget](&s.server.Store)) > 0 &&
 		slices.ContainsFunc(kubesim.List[*corev1.Pod](&s.server.Store), func(pod *corev1.Pod) bool {
 			standby := s.app().Status.Standby
-			return s.drains.cordoned[pod.Spec.NodeName] && (standby == nil || standby.Cluster != pod.Annotations[workload.LabelCluster])
+			// No budget refuses the eviction of a pod that has failed.
+			return s.drains.cordoned[pod.Spec.NodeName] && pod.Status.Phase != corev1.PodFailed && (standby == nil || standby.Cluster != pod.Annotations[workload.LabelCluster])
 		})
 }
