@@ -124,7 +124,6 @@ func (s *simShared) userMoves() []simMove {
 		})},
 		{"guest broken", 5, update(func(guest *simGuest) {
 			guest.defect = oneOf(s.simulation, crashInMain, crashInTask, crashAfterExecute, ownRetention, exitInMain)
-			guest.mayNotRetain = guest.mayNotRetain || guest.alone && guest.defect == ownRetention
 			if guest.defect == exitInMain {
 				// This stands for any main() that ends the JobManager, as by filling its heap.
 				s.disturb(jobManagerLost)
@@ -170,6 +169,7 @@ func (s *simShared) applyAll() {
 }
 
 func (s *simShared) applyGuest(guest *simGuest) {
+	guest.noteRetention()
 	s.log("user", "wants %+v", *guest)
 	s.applySpec(guest.name, guest.spec())
 }
@@ -181,6 +181,10 @@ func (s *simShared) applySpec(name string, spec v1beta1.FlinkApplicationSpec) {
 		return
 	}
 	s.must(s.server.Create(&v1beta1.FlinkApplication{ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: simKey.Namespace}, Spec: *spec.DeepCopy()}))
+}
+
+func (g *simGuest) noteRetention() {
+	g.mayNotRetain = g.mayNotRetain || (g.alone && g.defect == ownRetention)
 }
 
 // spec tags the job with the application's name, by which the checks know whose it is.
@@ -209,6 +213,7 @@ func (s *simShared) replaceGuest(guest *simGuest) {
 	doomed := *guest
 	doomed.deleteMode = oneOf(s.simulation, "", v1beta1.DeleteModeForceCancel, v1beta1.DeleteModeNone, v1beta1.DeleteModeNone)
 	guest.alone = guest.alone != s.chance(0.2)
+	guest.noteRetention()
 	s.log("user", "replaces %+v", doomed)
 	s.replace(guest.name, doomed.spec(), guest.spec())
 }
@@ -285,7 +290,9 @@ func (s *simShared) answerStall(guest *simGuest) bool {
 		return false
 	}
 	cluster := s.cluster(workload.ClusterName(guest.name, run.Cluster))
-	notRetained := guest.mayNotRetain && cluster != nil && s.harmed(cluster) && run.ExpectedCheckpointing() == v1beta1.CheckpointingNotRetained
+	// A JobManager that cannot be reached cannot be halted.
+	struck := cluster != nil && (s.harmed(cluster) || s.felt(unreachable|serviceRemoved, run.Submission.At.Time) > 0)
+	notRetained := guest.mayNotRetain && struck && run.ExpectedCheckpointing() == v1beta1.CheckpointingNotRetained
 	refusedUnseen := cluster != nil && run.Unwatched && run.CheckpointingUnknown() && s.mayBeForgotten(run)
 	if !notRetained && !refusedUnseen {
 		return false
