@@ -25,7 +25,7 @@ type simLegacy struct {
 	down bool
 	// overlap says that it has run two jobs at once, so that either may hold the state.
 	overlap bool
-	// hidesJob says that it was stopped while it may have been taking a savepoint or submitting a job, and that a cluster was lost before the adoption.
+	// hidesJob says that it was stopped while it may have been taking a savepoint or submitting a job, and that a cluster was lost, or forgot its job, before the adoption.
 	hidesJob bool
 	// unconfirmedJob says that it had started a job which this operator had yet to confirm.
 	unconfirmedJob bool
@@ -135,7 +135,10 @@ func (s *simulation) checkAdoption(before, app *v1beta1.FlinkApplication) {
 	}
 	submitting := before.Status.SavepointTriggerID != "" ||
 		slices.Contains([]v1beta1.Phase{v1beta1.PhaseSavepointing, v1beta1.PhaseSubmittingJob, v1beta1.PhaseRollingBackJob}, before.Status.Phase)
-	s.life().legacy.hidesJob = submitting && (s.life().unattended || s.felt(jobManagerLost|deploymentRemoved|serviceRemoved, simStart) > 0 || slices.ContainsFunc(s.clusters, s.harmed))
+	forgotten := slices.ContainsFunc(s.flink.Jobs(), func(job *flinktest.Job) bool {
+		return job.State().Terminal() && s.clock.Now().Sub(cmp.Or(s.truthOf(job).endedAt, job.SubmittedAt)) > time.Hour
+	})
+	s.life().legacy.hidesJob = submitting && (forgotten || s.life().unattended || s.felt(jobManagerLost|deploymentRemoved|serviceRemoved, simStart) > 0 || slices.ContainsFunc(s.clusters, s.harmed))
 	s.life().legacy.unconfirmedJob = slices.ContainsFunc(existing(app.Status.Next, app.Status.Abandoned), func(run *v1beta1.Run) bool { return run.Adopted != nil })
 	runs := runsOf(&app.Status)
 	for _, run := range runs {
