@@ -169,9 +169,10 @@ func (s *simulation) cannotRestart(run *v1beta1.Run) bool {
 		(job.lyfts || (job.line.origin != nil && !job.Restored.Savepoint))
 	// With a slow main(), that happens before the restore.
 	ownsIt := func(writer *flinktest.Job) bool {
-		return strings.Contains(run.RestorePoint.Path, "/"+writer.ID+"/chk-")
+		ranOn := writer.CanWrite() || (run.Submission != nil && job.line != nil && job.line.origin != nil && s.truthOf(writer).endedAt.After(run.Submission.At.Time))
+		return ranOn && strings.Contains(run.RestorePoint.Path, "/"+writer.ID+"/chk-")
 	}
-	forestalled := run.RestorePoint != nil && s.stored(run.RestorePoint.Path) == nil && (job.Job == nil || job.Restored == nil) && slices.ContainsFunc(s.flink.Writers(), ownsIt)
+	forestalled := run.RestorePoint != nil && s.stored(run.RestorePoint.Path) == nil && (job.Job == nil || job.Restored == nil) && slices.ContainsFunc(s.flink.Jobs(), ownsIt)
 	return undercut || forestalled || (job.erased && !s.exists(job.lastCheckpoint))
 }
 
