@@ -60,7 +60,11 @@ func (s Steps) runOf(found *finding, origin *specOrigin) *v1beta1.Run {
 // noteStopped is for a deployed job that no longer runs. Lyft's operator may have been in the middle of ending it.
 func (s Steps) noteStopped(run *v1beta1.Run, found *finding) {
 	lyft := s.lyft()
-	if s.endedBySavepoint(run) && (run.Colour == "" || lyft.Phase == v1beta1.PhaseDeleting) {
+	switch {
+	case lyft.Phase == v1beta1.PhaseRollingBackJob && found.job != nil && isOfAnotherJob(lyft.SavepointPath, found.job.ID):
+		// This is the job of the rollback. That savepoint is where it began, and it may have gone far since.
+		run.RestorePoint.Path, run.Adopted.OriginUnknown = cmp.Or(run.RestorePoint.Path, lyft.SavepointPath), false
+	case s.endedBySavepoint(run) && (run.Colour == "" || lyft.Phase == v1beta1.PhaseDeleting):
 		// These may be left from an earlier deploy, so they are no more than places to look.
 		run.Adopted.Savepoint = cmp.Or(found.savepoint.Path, lyft.SavepointPath)
 		// Lyft's operator records a trigger id only after its request.
@@ -75,6 +79,11 @@ func (s Steps) noteStopped(run *v1beta1.Run, found *finding) {
 		s.Learn(run)
 		run.Fence = &v1beta1.Fence{Since: s.Stamp(), RemovingCluster: true}
 	}
+}
+
+// isOfAnotherJob goes by the name that Flink gives a savepoint. It is false of a checkpoint, and of no path.
+func isOfAnotherJob(savepoint, jobID string) bool {
+	return strings.HasPrefix(model.SnapshotName(savepoint), "savepoint-") && !model.IsSavepointOf(savepoint, jobID)
 }
 
 // restorePathOf returns the path that a job was started from, or nothing.

@@ -234,3 +234,24 @@ func TestAnAdoptionBetweenLyftsSavepointAndItsCancelKeepsThatSavepoint(t *testin
 	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Adoption != nil }))
 	assert.Equal(t, job.Committed().Path, s.app().Status.Current.Adopted.Savepoint)
 }
+
+func TestTheJobOfLyftsRollbackIsNotRewoundToTheSavepointThatItBeganWith(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	lyft := s.deployByLyft(withoutCheckpoints(), 0)
+	lyft.begin(missingJar)
+	lyft.savepoint()
+	lyft.submit()
+	lyft.enter(v1beta1.PhaseRollingBackJob)
+	job := lyft.start(lyft.old)
+	s.run(10 * time.Minute)
+	s.truthOf(job).cancelledByHand = true
+	require.NoError(t, lyft.jobManager(lyft.old).Cancel(t.Context(), job.ID))
+	s.life().legacy.applied = len(s.life().applied)
+	s.startOperator()
+	s.run(time.Minute)
+	s.update(func(*simManifest) {})
+	s.run(10 * time.Minute)
+	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
+	assert.Empty(t, s.failure)
+}

@@ -17,7 +17,7 @@ func wrongState(run *v1beta1.Run, statistics *flink.Checkpoints) string {
 		return "with no state"
 	case restored == nil || restored.Path == "" || statistics.Restores > 1:
 		return ""
-	case strings.Contains(restored.Path, run.JobID), strings.HasPrefix(model.SnapshotName(restored.Path), fmt.Sprintf("savepoint-%.6s-", run.JobID)):
+	case strings.Contains(restored.Path, run.JobID), model.IsSavepointOf(restored.Path, run.JobID):
 		// A new leader shows only the job's own state that it has restored.
 		return ""
 	case asked != "" && model.SameSnapshot(restored.Path, asked):

@@ -75,6 +75,11 @@ func LiesIn(reference, directory string) bool {
 	return slices.Contains(strings.Split(reference, "/"), path.Base(directory))
 }
 
+// IsSavepointOf goes by the start of a job's id, which Flink puts into the name of its savepoints.
+func IsSavepointOf(snapshot, jobID string) bool {
+	return strings.HasPrefix(SnapshotName(snapshot), fmt.Sprintf("savepoint-%.6s-", jobID))
+}
+
 // SnapshotName is the last part of the directory of a savepoint or a checkpoint, however its path is spelt.
 func SnapshotName(snapshot string) string {
 	return path.Base(strings.TrimSuffix(path.Clean(snapshot), "/_metadata"))
