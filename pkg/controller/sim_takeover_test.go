@@ -255,3 +255,25 @@ func TestTheJobOfLyftsRollbackIsNotRewoundToTheSavepointThatItBeganWith(t *testi
 	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
 	assert.Empty(t, s.failure)
 }
+
+func TestTheCheckpointsOfAnAdoptedJobAreFoundWhereItsCodeSaysAfterADisaster(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Code = ownDirectory
+	lyft := s.deployByLyft(manifest, 0)
+	lyft.begin("")
+	lyft.savepoint()
+	lyft.step(func() { lyft.fresh.job = lyft.start(lyft.fresh) })
+	lyft.record(func() { lyft.status.JobStatus.JobID = lyft.fresh.job.ID })
+	s.run(4 * time.Second)
+	lyft.succeed()
+	s.life().legacy.applied = len(s.life().applied)
+	s.startOperator()
+	job := s.truthOf(lyft.fresh.job)
+	require.True(t, s.runUntil(time.Minute, func() bool { return job.lastCheckpoint != nil }))
+	require.True(t, job.pointedAt && !job.ownDirectoryInStorage)
+	s.replaceCluster(s.life().manifest(), nil, false, false)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Equal(t, job.lastCheckpoint.Path, s.app().Status.Current.RestorePoint.Path)
+}

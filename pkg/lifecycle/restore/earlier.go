@@ -102,6 +102,12 @@ func (s Steps) searchEarlier(left *workload.Pointer, key string) (found *flink.C
 		if len(request.Directories) == 0 {
 			continue
 		}
+		if i == len(requests)-1 && left.Source == v1beta1.SourceAdopted && left.Unconfirmed && left.CheckpointDirectory != "" {
+			// This is the search for what the adopted job began with.
+			if found, outcome := s.searchEarlierByCode(left); found != nil || !outcome.IsDone() {
+				return found, overtaken || left.Overtaken, outcome
+			}
+		}
 		call := model.Call{Key: "look for " + key + " in " + request.Directories[0], Request: request}
 		look, answered := s.Ask(cluster, call.Key, request)
 		switch {
@@ -119,13 +125,8 @@ func (s Steps) searchEarlier(left *workload.Pointer, key string) (found *flink.C
 		fruitless = append(fruitless, call)
 	}
 	if left.Source != "" && left.Path == "" && left.OlderPath == "" && left.CheckpointDirectory != "" {
-		// An adopted job may have gone before it showed where its code keeps checkpoints.
-		found, _, answered := s.lookWhereCodeSays(path.Base(left.CheckpointDirectory), left.CheckpointDirectory)
-		if !answered {
-			return nil, false, lookingForEarlier()
-		}
-		if found != nil {
-			return found, overtaken || left.Overtaken, model.Done()
+		if found, outcome := s.searchEarlierByCode(left); found != nil || !outcome.IsDone() {
+			return found, overtaken || left.Overtaken, outcome
 		}
 	}
 	if left.Path != "" || (!left.Fallback && left.Source != "") {
@@ -135,6 +136,15 @@ func (s Steps) searchEarlier(left *workload.Pointer, key string) (found *flink.C
 		}
 	}
 	return nil, overtaken || left.Overtaken, model.Done()
+}
+
+// searchEarlierByCode is for an adopted job that may have gone before it showed where its code keeps checkpoints.
+func (s Steps) searchEarlierByCode(left *workload.Pointer) (*flink.Checkpoint, model.Outcome) {
+	found, _, answered := s.lookWhereCodeSays(path.Base(left.CheckpointDirectory), left.CheckpointDirectory)
+	if !answered {
+		return nil, lookingForEarlier()
+	}
+	return found, model.Done()
 }
 
 func lookingForEarlier() model.Outcome {
