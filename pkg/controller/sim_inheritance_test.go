@@ -46,6 +46,27 @@ func withoutCheckpoints() simManifest {
 	return manifest
 }
 
+const pointersDirectory = "s3://bucket/checkpoints/flinkoperator"
+
+// denyToNewClusters also reaches those that run already once applyAilments is called.
+func (s *simulation) denyToNewClusters(directory string) {
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{directory} }}}
+}
+
+func failingFreshStart() simManifest {
+	manifest := simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{ResumeOnRecreate: new(false)}}
+	manifest.Defect = crashInTask
+	return manifest
+}
+
+// replaceAtOnceAndHeal deletes the application with no search for its state, and applies a plain one whose cluster has no ailment.
+func (s *simulation) replaceAtOnceAndHeal() {
+	s.deleteApp(v1beta1.DeleteModeNone, false)
+	s.run(time.Minute)
+	s.faults.ailments = nil
+	s.apply(simManifest{simDesign: plainDesign})
+}
+
 func TestAFirstJobWithoutCheckpointsIsNotForgotten(t *testing.T) {
 	s := deployed(t, withoutCheckpoints())
 	s.replaceCluster(s.life().manifest(), nil, false, false)
@@ -69,7 +90,7 @@ func TestAFirstJobThatNeverStartedHoldsUpNoNamesake(t *testing.T) {
 func TestAStopIsFoundThoughThePointerOnlyAnnouncesItsJob(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{DeploymentMode: v1beta1.DeploymentModeSingle}})
 	s.crash(time.Second)
-	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints/flinkoperator"} }}}
+	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.Denied = []string{pointersDirectory} }}}
 	s.applyAilments()
 	s.update(func(*simManifest) {})
 	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Current.FinalState != nil }))
@@ -247,7 +268,7 @@ func TestARewindInAReplicatedBucketDoesNotNeedTheOriginalsPointer(t *testing.T) 
 
 	rewound := s.life().manifest()
 	rewound.Storage, rewound.options.RestoreFrom = "s3://replica", &v1beta1.RestoreFrom{Nonce: "1", Path: status.Current.RestorePoint.Path}
-	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{status.Lineage.Home} }}}
+	s.denyToNewClusters(status.Lineage.Home)
 	s.replaceCluster(rewound, nil, false, false)
 	require.True(t, s.runUntil(5*time.Minute, s.runsPlainly))
 	assert.Equal(t, v1beta1.SourceRestoreFrom, s.app().Status.Current.RestorePoint.Source)
@@ -302,16 +323,12 @@ func TestAFailedFreshStartHidesNoStateThatStorageTellsOf(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	s.run(10 * time.Second)
 	stateful := s.app().Status.Current.JobID
-	anew := simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{ResumeOnRecreate: new(false)}}
-	anew.Defect = crashInTask
+	anew := failingFreshStart()
 	home := s.app().Status.Lineage.Home
-	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{home} }}}
+	s.denyToNewClusters(home)
 	s.replaceCluster(anew, nil, false, false)
 	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
-	s.deleteApp(v1beta1.DeleteModeNone, false)
-	s.run(time.Minute)
-	s.faults.ailments = nil
-	s.apply(simManifest{simDesign: plainDesign})
+	s.replaceAtOnceAndHeal()
 	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, stateful)
 
@@ -329,15 +346,11 @@ func TestAFailedFreshStartAfterADeletionHidesNoState(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	stateful, home := s.app().Status.Current.JobID, s.app().Status.Lineage.Home
 	s.deleteAndWait(t)
-	anew := simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{ResumeOnRecreate: new(false)}}
-	anew.Defect = crashInTask
-	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{home} }}}
+	anew := failingFreshStart()
+	s.denyToNewClusters(home)
 	s.apply(anew)
 	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
-	s.deleteApp(v1beta1.DeleteModeNone, false)
-	s.run(time.Minute)
-	s.faults.ailments = nil
-	s.apply(simManifest{simDesign: plainDesign})
+	s.replaceAtOnceAndHeal()
 	require.True(t, s.runUntil(5*time.Minute, s.runsPlainly))
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, stateful)
 }
@@ -347,14 +360,11 @@ func TestAFailedFreshStartOfARestoredCopyHidesNoStateOfTheOriginal(t *testing.T)
 	s.run(10 * time.Second)
 	s.takeBackup()
 	original := s.app().Status.Current.JobID
-	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints/flinkoperator"} }}}
+	s.denyToNewClusters(pointersDirectory)
 	s.replaceCluster(s.backup.manifest, s.backup, true, true)
 	s.update(func(manifest *simManifest) { manifest.Defect, manifest.options.SavepointDisabled = crashInTask, true })
 	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
-	s.deleteApp(v1beta1.DeleteModeNone, false)
-	s.run(time.Minute)
-	s.faults.ailments = nil
-	s.apply(simManifest{simDesign: plainDesign})
+	s.replaceAtOnceAndHeal()
 	require.True(t, s.runUntil(time.Minute, s.atRest))
 	assert.Equal(t, string(v1beta1.ReasonStateInUse), s.app().Status.Reason)
 	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
@@ -372,15 +382,12 @@ func TestAFirstJobThatStorageNeverHeardOfIsFoundByItsRecord(t *testing.T) {
 	require.True(t, s.runUntil(2*time.Minute, func() bool {
 		return len(s.clusters) == 2 && s.app().Status.Abandoned == nil && s.app().Status.Next.RestorePoint != nil
 	}))
-	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints/flinkoperator"} }}}
+	s.denyToNewClusters(pointersDirectory)
 	s.applyAilments()
 	job := s.life().job(s.app().Status.Next.JobID)
 	require.True(t, s.runUntil(time.Minute, func() bool { return job.lastCheckpoint != nil }))
 	require.False(t, job.pointedAt)
-	s.deleteApp(v1beta1.DeleteModeNone, false)
-	s.run(time.Minute)
-	s.faults.ailments = nil
-	s.apply(simManifest{simDesign: plainDesign})
+	s.replaceAtOnceAndHeal()
 	require.True(t, s.runUntil(5*time.Minute, s.runsPlainly), s.failure)
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, job.ID)
 }
@@ -388,19 +395,15 @@ func TestAFirstJobThatStorageNeverHeardOfIsFoundByItsRecord(t *testing.T) {
 func TestAFailedFreshStartDoesNotLeadToAPointerThatIsOutOfDate(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	s.run(10 * time.Second)
-	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints/flinkoperator"} }}}
+	s.denyToNewClusters(pointersDirectory)
 	s.applyAilments()
 	s.update(func(*simManifest) {})
 	s.run(2 * time.Minute)
 	s.deleteAndWait(t)
-	anew := simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{ResumeOnRecreate: new(false)}}
-	anew.Defect = crashInTask
+	anew := failingFreshStart()
 	s.apply(anew)
 	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 3 }))
-	s.deleteApp(v1beta1.DeleteModeNone, false)
-	s.run(time.Minute)
-	s.faults.ailments = nil
-	s.apply(simManifest{simDesign: plainDesign})
+	s.replaceAtOnceAndHeal()
 	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
 }
 
@@ -408,7 +411,7 @@ func TestAnAnnouncementThatFailedIsMadeUpFor(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	s.run(10 * time.Second)
 	s.update(func(*simManifest) {})
-	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints/flinkoperator"} }}}
+	s.denyToNewClusters(pointersDirectory)
 	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseSavepointing }))
 	next := s.life().job(s.app().Status.Next.JobID)
 	require.False(t, next.pointedAt)
@@ -630,7 +633,7 @@ func TestStateThatWasGivenUpForAJobThatNeverWorkedIsResumed(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	s.run(time.Minute)
 	stateful := s.app().Status.Current.JobID
-	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.Denied = []string{"s3://bucket/checkpoints"} }}}
+	s.denyToNewClusters("s3://bucket/checkpoints")
 	s.update(func(manifest *simManifest) {
 		manifest.Defect, manifest.options.SavepointDisabled, manifest.options.Preflight = crashInTask, true, v1beta1.PreflightNone
 	})

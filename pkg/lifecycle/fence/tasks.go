@@ -29,11 +29,7 @@ func (s Steps) tasksConfirmed(run *v1beta1.Run) bool {
 	case run.Host != nil:
 		return s.TasksGaveSlotsBack(run.Cluster, view.Job, run.Fence.Since.Time)
 	}
-	freed := view.Overview.SlotsAreFree()
-	if view.Job.State == flink.Finished {
-		return freed
-	}
-	return freed && (!run.Submission.HighAvailability || s.PolledAfter(run, run.Fence.Since.Add(model.ResultLag)))
+	return view.Overview.SlotsAreFree() && (view.Job.State == flink.Finished || !run.Submission.HighAvailability || s.PolledAfter(run, run.Fence.Since.Add(model.ResultLag)))
 }
 
 // failedOverLately reports whether tasks from before a failover may still run on a TaskManager that is cut off, and that Flink has yet to miss.

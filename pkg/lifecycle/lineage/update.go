@@ -17,7 +17,7 @@ const (
 	lastPointerLimit = 20 * time.Second
 )
 
-// MaintainPointer keeps the pointer up to date until a handover announces its job.
+// MaintainPointer keeps the pointer up to date until a handover has announced its job.
 func (s Steps) MaintainPointer() {
 	switch next := s.Next(); {
 	case s.Abandoned() != nil:
