@@ -35,6 +35,10 @@ func (s Steps) tasksConfirmed(run *v1beta1.Run) bool {
 // failedOverLately reports whether tasks from before a failover may still run on a TaskManager that is cut off, and that Flink has yet to miss.
 func (s Steps) failedOverLately(run *v1beta1.Run) bool {
 	view := s.JobView(run)
+	if view.Failures == nil {
+		// An operator that has started since the stop has not asked.
+		return true
+	}
 	last := view.InterruptedAt
 	if view.HasFailed() {
 		last = model.Later(last, view.Failures.At)
