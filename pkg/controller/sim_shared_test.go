@@ -291,7 +291,7 @@ func (s *simShared) answerStall(guest *simGuest) bool {
 	}
 	cluster := s.cluster(workload.ClusterName(guest.name, run.Cluster))
 	// A JobManager that cannot be reached cannot be halted.
-	struck := cluster != nil && (s.harmed(cluster) || s.felt(unreachable|serviceRemoved, run.Submission.At.Time) > 0)
+	struck := cluster != nil && (s.harmed(cluster) || (run.Fence != nil && s.felt(unreachable|serviceRemoved, run.Fence.Since.Time) > 0))
 	notRetained := guest.mayNotRetain && struck && run.ExpectedCheckpointing() == v1beta1.CheckpointingNotRetained
 	refusedUnseen := cluster != nil && run.Unwatched && run.CheckpointingUnknown() && s.mayBeForgotten(run)
 	if !notRetained && !refusedUnseen {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/lifecycle/model"
 )
 
 // maxSeats keeps the status within what etcd takes.
@@ -55,6 +56,13 @@ func (s Steps) seat(seat *v1beta1.Seat, wanted *v1beta1.Host) {
 		return
 	}
 	if seat.Obstacle = objectionTo(cluster.Flink); seat.Obstacle != nil {
+		return
+	}
+	// A JobManager that is terminating still answers beside its replacement, and each could start the job.
+	if deleted := cluster.JobManagers.DeletedAt; !deleted.IsZero() && !cluster.Flink.Settings.HighAvailability {
+		if s.Expired(deleted, model.SilenceLimit) {
+			seat.Obstacle = unavailable("has a JobManager pod that was deleted, and does not go. If its node is down for good, delete the node")
+		}
 		return
 	}
 	//safety:remove slots-kept-for-each-guest

@@ -21,7 +21,7 @@ func (s Steps) evict(seat *v1beta1.Seat, guest *v1beta1.FlinkApplication, run *v
 	switch {
 	case seat.LosesCluster():
 		return s.Observed.Clusters[seat.Cluster].Gone()
-	case s.hasEnded(seat, awaited || guest == nil):
+	case s.hasEnded(seat, awaited || guest == nil || isReleased(guest)):
 		return true
 	}
 	// The neighbours are restarted only for a job that something waits for.

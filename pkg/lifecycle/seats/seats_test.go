@@ -15,16 +15,57 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/lifecycle/model"
 )
 
+// sessionCluster returns a running one, and the id of its cluster.
+func sessionCluster(t *testing.T, jobs ...flink.Job) (*lifecycletest.Fixture, string) {
+	f := lifecycletest.New(t)
+	f.App.Spec = v1beta1.FlinkApplicationSpec{Image: "flink:1", TaskManagerConfig: v1beta1.TaskManagerConfig{Replicas: new(int32(1)), TaskSlots: new(int32(2))}}
+	f.Step()
+	id := f.Status.Next.Cluster
+	f.See(f.Status.Next, func(cluster *model.Cluster) {
+		lifecycletest.Started(cluster)
+		cluster.JobManagers.Ready, cluster.Flink.Jobs, cluster.Flink.Settings.ArchiveDirectory = 1, append([]flink.Job{}, jobs...), "s3://b/archive"
+	})
+	return f, id
+}
+
+func TestNoSeatIsGivenWhileAReplacedJobManagerMayAnswer(t *testing.T) {
+	f, id := sessionCluster(t)
+	f.Change(id, func(cluster *model.Cluster) { cluster.JobManagers.DeletedAt = f.Now })
+	f.Observed.Related = map[string]*v1beta1.FlinkApplication{"guest": {
+		ObjectMeta: metav1.ObjectMeta{Name: "guest", UID: "guest"},
+		Status:     v1beta1.FlinkApplicationStatus{Next: &v1beta1.Run{JobID: "job", Host: &v1beta1.Host{Name: f.App.Name, Slots: 1}}},
+	}}
+	f.Step()
+	assert.Equal(t, []v1beta1.Seat{{App: "guest", UID: "guest", JobID: "job"}}, f.Status.Seats)
+	f.Pass(model.SilenceLimit)
+	require.NotNil(t, f.Status.Seats[0].Obstacle)
+	assert.Contains(t, f.Status.Seats[0].Obstacle.Message, "does not go")
+	f.Change(id, func(cluster *model.Cluster) { cluster.JobManagers.DeletedAt = time.Time{} })
+	f.Step()
+	assert.Equal(t, id, f.Status.Seats[0].Cluster)
+}
+
+func TestTheFinishedJobOfAReleasedGuestHasToGiveItsSlotsBack(t *testing.T) {
+	f, id := sessionCluster(t, flink.Job{ID: "job", State: flink.Finished})
+	f.Status.Seats = []v1beta1.Seat{{App: "guest", UID: "guest", JobID: "job", Cluster: id, JobManager: "pod/0", Process: "process"}}
+	f.Observed.Related = map[string]*v1beta1.FlinkApplication{"guest": {
+		ObjectMeta: metav1.ObjectMeta{Name: "guest", UID: "guest", DeletionTimestamp: &metav1.Time{Time: f.Now}, Finalizers: []string{metav1.FinalizerDeleteDependents}},
+	}}
+	poll := func(after time.Duration) {
+		f.Now = f.Now.Add(after)
+		f.Change(id, func(cluster *model.Cluster) { cluster.Flink.AskedAt, cluster.Flink.Overview.AvailableSlots = f.Now, 1 })
+		f.Step()
+	}
+	poll(time.Second)
+	poll(time.Second)
+	assert.Len(t, f.Status.Seats, 1)
+	poll(2 * time.Minute)
+	assert.Empty(t, f.Status.Seats)
+}
+
 func TestAJobThatNobodyAwaitsCostsTheClusterOnlyIfItIsAlone(t *testing.T) {
 	for _, alone := range []bool{true, false} {
-		f := lifecycletest.New(t)
-		f.App.Spec = v1beta1.FlinkApplicationSpec{Image: "flink:1", TaskManagerConfig: v1beta1.TaskManagerConfig{Replicas: new(int32(1)), TaskSlots: new(int32(2))}}
-		f.Step()
-		id := f.Status.Next.Cluster
-		f.See(f.Status.Next, func(cluster *model.Cluster) {
-			lifecycletest.Started(cluster)
-			cluster.JobManagers.Ready, cluster.Flink.Jobs = 1, []flink.Job{{ID: "stuck", State: flink.Cancelling}}
-		})
+		f, id := sessionCluster(t, flink.Job{ID: "stuck", State: flink.Cancelling})
 		f.Status.Seats = []v1beta1.Seat{{App: "deleted", UID: "deleted", JobID: "stuck", Cluster: id, JobManager: "pod/0", Process: "process"}}
 		if !alone {
 			f.Status.Seats = append(f.Status.Seats, v1beta1.Seat{App: "neighbour", UID: "neighbour", JobID: "fine", Cluster: id, JobManager: "pod/0", Process: "process"})
