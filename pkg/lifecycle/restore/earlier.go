@@ -104,7 +104,7 @@ func (s Steps) searchEarlier(left *workload.Pointer, key string) (found *flink.C
 		}
 		if i == len(requests)-1 && left.Source == v1beta1.SourceAdopted && left.Unconfirmed && left.CheckpointDirectory != "" {
 			// This is the search for what the adopted job began with.
-			if found, outcome := s.searchEarlierByCode(left); found != nil || !outcome.IsDone() {
+			if found, outcome := s.searchEarlierByCode(left, key); found != nil || !outcome.IsDone() {
 				return found, overtaken || left.Overtaken, outcome
 			}
 		}
@@ -125,7 +125,7 @@ func (s Steps) searchEarlier(left *workload.Pointer, key string) (found *flink.C
 		fruitless = append(fruitless, call)
 	}
 	if left.Source != "" && left.Path == "" && left.OlderPath == "" && left.CheckpointDirectory != "" {
-		if found, outcome := s.searchEarlierByCode(left); found != nil || !outcome.IsDone() {
+		if found, outcome := s.searchEarlierByCode(left, key); found != nil || !outcome.IsDone() {
 			return found, overtaken || left.Overtaken, outcome
 		}
 	}
@@ -139,8 +139,8 @@ func (s Steps) searchEarlier(left *workload.Pointer, key string) (found *flink.C
 }
 
 // searchEarlierByCode is for an adopted job that may have gone before it showed where its code keeps checkpoints.
-func (s Steps) searchEarlierByCode(left *workload.Pointer) (*flink.Checkpoint, model.Outcome) {
-	found, _, answered := s.lookWhereCodeSays(path.Base(left.CheckpointDirectory), left.CheckpointDirectory)
+func (s Steps) searchEarlierByCode(left *workload.Pointer, key string) (*flink.Checkpoint, model.Outcome) {
+	found, _, answered := s.lookWhereCodeSays(key, path.Base(left.CheckpointDirectory), left.CheckpointDirectory)
 	if !answered {
 		return nil, lookingForEarlier()
 	}

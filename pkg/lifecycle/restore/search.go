@@ -43,7 +43,7 @@ func (s Steps) searchWhereCodeSays(run *v1beta1.Run) (*flink.Checkpoint, model.O
 	if !run.MayHideCheckpoints() {
 		return nil, model.Done()
 	}
-	found, directory, answered := s.lookWhereCodeSays(run.JobID, run.CheckpointDirectory)
+	found, directory, answered := s.lookWhereCodeSays(run.JobID, run.JobID, run.CheckpointDirectory)
 	if !answered {
 		return nil, searching(run)
 	}
@@ -53,8 +53,8 @@ func (s Steps) searchWhereCodeSays(run *v1beta1.Run) (*flink.Checkpoint, model.O
 	return found, model.Done()
 }
 
-// lookWhereCodeSays takes the directory of that job which has been searched already.
-func (s Steps) lookWhereCodeSays(jobID, searched string) (_ *flink.Checkpoint, directory string, answered bool) {
+// lookWhereCodeSays takes the directory of that job which has been searched already. It looks once for each key.
+func (s Steps) lookWhereCodeSays(key, jobID, searched string) (_ *flink.Checkpoint, directory string, answered bool) {
 	next := s.Next()
 	if next.Plan != nil {
 		directory = model.Below(next.Plan.Directory, jobID)
@@ -63,7 +63,7 @@ func (s Steps) lookWhereCodeSays(jobID, searched string) (_ *flink.Checkpoint, d
 		return nil, "", true
 	}
 	// A refusal says nothing about the old job, since the directory may be new, and a mistake.
-	look, answered := s.Ask(next.Cluster, "look in "+directory, flink.Look{Directories: []string{directory}})
+	look, answered := s.Ask(next.Cluster, "look for "+key+" in "+directory, flink.Look{Directories: []string{directory}})
 	return look.Result.Newest, directory, answered
 }
 
