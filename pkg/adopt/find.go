@@ -103,7 +103,7 @@ func (s Steps) wasSubmittedTo(id string) bool {
 	return id == lyft.UpdatingHash || (lyft.Phase == v1beta1.PhaseSubmittingJob && (s.Observed.Routes[colour] == id || s.specWithHash(id, colour) != nil))
 }
 
-// mayHideJob reports whether Lyft's operator may have started a job that was not found, since only a JobManager that is lost knew of it.
+// mayHideJob reports whether Lyft's operator may have started a job that was not found, since the one JobManager that knew of it is lost or has forgotten it.
 func (s Steps) mayHideJob(old, successor *finding) bool {
 	lyft := s.lyft()
 	// A second BlueGreen version does not hold the application's state.
@@ -116,6 +116,10 @@ func (s Steps) mayHideJob(old, successor *finding) bool {
 		lyft.Phase != v1beta1.PhaseRollingBackJob && successor != nil:
 		return false
 	}
-	jobManagers := s.Observed.Clusters[target].JobManagers
-	return jobManagers.Deployment != model.Live || jobManagers.Running == "" || lyft.LastUpdatedAt == nil || jobManagers.StartedAt.After(lyft.LastUpdatedAt.Time)
+	cluster := s.Observed.Clusters[target]
+	if pods := cluster.JobManagers; pods.Deployment != model.Live || pods.Running == "" || lyft.LastUpdatedAt == nil || pods.StartedAt.After(lyft.LastUpdatedAt.Time) {
+		return true
+	}
+	// The job that ended last is the last to be forgotten.
+	return len(cluster.Flink.Jobs) == 0 && s.Now.Sub(lyft.LastUpdatedAt.Time) >= model.EndedJobMemory
 }

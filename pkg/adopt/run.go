@@ -61,9 +61,9 @@ func (s Steps) runOf(found *finding, origin *specOrigin) *v1beta1.Run {
 func (s Steps) noteStopped(run *v1beta1.Run, found *finding) {
 	lyft := s.lyft()
 	switch {
-	case lyft.Phase == v1beta1.PhaseRollingBackJob && found.job != nil && isOfAnotherJob(lyft.SavepointPath, found.job.ID):
-		// This is the job of the rollback. That savepoint is where it began, and it may have gone far since.
-		run.RestorePoint.Path, run.Adopted.OriginUnknown = cmp.Or(run.RestorePoint.Path, lyft.SavepointPath), false
+	case s.isRollback(found):
+		// The savepoint in status is where it began, and it may have gone far since.
+		run.Adopted.OriginUnknown = false
 	case s.endedBySavepoint(run) && (run.Colour == "" || lyft.Phase == v1beta1.PhaseDeleting):
 		// These may be left from an earlier deploy, so they are no more than places to look.
 		run.Adopted.Savepoint = cmp.Or(found.savepoint.Path, lyft.SavepointPath)
@@ -81,9 +81,11 @@ func (s Steps) noteStopped(run *v1beta1.Run, found *finding) {
 	}
 }
 
-// isOfAnotherJob goes by the name that Flink gives a savepoint. It is false of a checkpoint, and of no path.
-func isOfAnotherJob(savepoint, jobID string) bool {
-	return strings.HasPrefix(model.SnapshotName(savepoint), "savepoint-") && !model.IsSavepointOf(savepoint, jobID)
+// isRollback recognises a job with which Lyft's operator was rolling back, and which it has not recorded. Flink's name for the savepoint in status shows that another job took it.
+func (s Steps) isRollback(found *finding) bool {
+	savepoint := s.lyft().SavepointPath
+	return s.lyft().Phase == v1beta1.PhaseRollingBackJob && found.job != nil && found.job.ID != s.lyft().JobStatus.JobID &&
+		strings.HasPrefix(model.SnapshotName(savepoint), "savepoint-") && !model.IsSavepointOf(savepoint, found.job.ID)
 }
 
 // restorePathOf returns the path that a job was started from, or nothing.
@@ -93,7 +95,7 @@ func (s Steps) restorePathOf(found *finding, view flink.View) string {
 		return view.Checkpoints.Restored.Path
 	case lyft.DeployHash == "":
 		return cmp.Or(lyft.SavepointPath, s.Review.FirstRestorePath)
-	case !found.deployed && lyft.Phase != v1beta1.PhaseDualRunning:
+	case !found.deployed && lyft.Phase != v1beta1.PhaseDualRunning, s.isRollback(found):
 		return lyft.SavepointPath
 	// Lyft's operator never clears restorePath, so it may be an earlier job's.
 	case view.Checkpoints != nil && view.Job != nil && view.Job.AllTasksRun() && s.Now.Sub(view.Job.ChangedAt) > model.StatisticsLag,

@@ -175,6 +175,13 @@ func TestAdoption(t *testing.T) {
 			lifecycletest.Answer[flink.Look](f, flink.Result{Newest: &flink.Checkpoint{ID: 8, Path: "s3://b/sp/lyfts", Savepoint: true}}, nil)
 			assert.Equal(f, "s3://b/sp/lyfts", lifecycletest.Requests[flink.Submit](f)[0].RestorePath)
 		},
+		"a rollback's job that failed at once began with the update's savepoint, not with that of the job before": func(f *lifecycletest.Fixture) {
+			leftByLyft(f, v1beta1.PhaseRollingBackJob, lyftJob("rollback", flink.Failed))
+			f.Status.SavepointPath, f.Status.JobStatus.JobID = "s3://b/sp/savepoint-0a1b2c-newer", ""
+			f.Status.JobStatus.RestorePath = "s3://b/sp/savepoint-3d4e5f-older"
+			settle(f)
+			assert.Equal(f, "s3://b/sp/savepoint-0a1b2c-newer", f.Status.Current.RestorePoint.Path)
+		},
 		"a savepoint that never ends is not awaited for ever": func(f *lifecycletest.Fixture) {
 			leftByLyft(f, v1beta1.PhaseSavepointing, running)
 			f.Status.SavepointTriggerID = "lyfts"

@@ -236,29 +236,34 @@ func TestAnAdoptionBetweenLyftsSavepointAndItsCancelKeepsThatSavepoint(t *testin
 }
 
 func TestTheJobOfLyftsRollbackIsNotRewoundToTheSavepointThatItBeganWith(t *testing.T) {
-	s := newSimulation(1, false)
-	defer s.close()
-	lyft := s.deployByLyft(withoutCheckpoints(), 0)
-	lyft.begin(missingJar)
-	lyft.savepoint()
-	lyft.submit()
-	lyft.enter(v1beta1.PhaseRollingBackJob)
-	job := lyft.start(lyft.old)
-	s.run(10 * time.Minute)
-	s.truthOf(job).cancelledByHand = true
-	require.NoError(t, lyft.jobManager(lyft.old).Cancel(t.Context(), job.ID))
-	s.life().legacy.applied = len(s.life().applied)
-	s.startOperator()
-	s.run(time.Minute)
-	s.update(func(*simManifest) {})
-	s.run(10 * time.Minute)
-	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
-	assert.Empty(t, s.failure)
+	for name, adoptedAfter := range map[string]time.Duration{"listed": 0, "forgotten": 2 * time.Hour} {
+		t.Run(name, func(t *testing.T) {
+			s := newSimulation(1, false)
+			defer s.close()
+			lyft := s.deployByLyft(withoutCheckpoints(), 0)
+			lyft.begin(missingJar)
+			lyft.savepoint()
+			lyft.submit()
+			lyft.enter(v1beta1.PhaseRollingBackJob)
+			lyft.route(lyft.old)
+			job := lyft.start(lyft.old)
+			s.run(10 * time.Minute)
+			s.truthOf(job).cancelledByHand = true
+			require.NoError(t, lyft.jobManager(lyft.old).Cancel(t.Context(), job.ID))
+			s.run(adoptedAfter)
+			s.life().legacy.applied = len(s.life().applied)
+			s.startOperator()
+			s.run(time.Minute)
+			s.update(func(*simManifest) {})
+			s.run(10 * time.Minute)
+			assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
+			assert.Empty(t, s.failure)
+		})
+	}
 }
 
-func TestTheCheckpointsOfAnAdoptedJobAreFoundWhereItsCodeSaysAfterADisaster(t *testing.T) {
-	s := newSimulation(1, false)
-	defer s.close()
+// adoptWithOwnDirectory returns a job of Lyft's whose first checkpoint, which would show its directory, has not reached the pointer.
+func (s *simulation) adoptWithOwnDirectory(t *testing.T) *simJob {
 	manifest := simManifest{simDesign: plainDesign}
 	manifest.Code = ownDirectory
 	lyft := s.deployByLyft(manifest, 0)
@@ -273,7 +278,23 @@ func TestTheCheckpointsOfAnAdoptedJobAreFoundWhereItsCodeSaysAfterADisaster(t *t
 	job := s.truthOf(lyft.fresh.job)
 	require.True(t, s.runUntil(time.Minute, func() bool { return job.lastCheckpoint != nil }))
 	require.True(t, job.pointedAt && !job.ownDirectoryInStorage)
+	return job
+}
+
+func TestTheCheckpointsOfAnAdoptedJobAreFoundWhereItsCodeSaysAfterADisaster(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	job := s.adoptWithOwnDirectory(t)
 	s.replaceCluster(s.life().manifest(), nil, false, false)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Equal(t, job.lastCheckpoint.Path, s.app().Status.Current.RestorePoint.Path)
+}
+
+func TestTheDirectoryOfAnAdoptedJobsCodeIsSearchedAgainOnceTheUserHasVouched(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	job := s.adoptWithOwnDirectory(t)
+	s.replaceCluster(s.life().manifest(), nil, false, true)
 	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
 	assert.Equal(t, job.lastCheckpoint.Path, s.app().Status.Current.RestorePoint.Path)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/lifecycle/model"
 )
 
-// resubmitLimit is within the hour for which a JobManager remembers a job that has ended, and refuses its id.
-const resubmitLimit = 50 * time.Minute
+// resubmitLimit is within the time for which a JobManager refuses the id of a job that has ended.
+const resubmitLimit = model.EndedJobMemory - 10*time.Minute
 
 // Steps changes the runs and the handover, and status.lastUpdateDowntime.
 type Steps struct {
