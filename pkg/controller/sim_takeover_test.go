@@ -12,6 +12,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/controller/kube"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
 
@@ -297,4 +298,21 @@ func TestTheDirectoryOfAnAdoptedJobsCodeIsSearchedAgainOnceTheUserHasVouched(t *
 	s.replaceCluster(s.life().manifest(), nil, false, true)
 	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
 	assert.Equal(t, job.lastCheckpoint.Path, s.app().Status.Current.RestorePoint.Path)
+}
+
+func TestAJobThatHasRunForLongAtItsAdoptionIsNotGivenUpAsUnconfirmed(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	lyft := s.deployByLyft(withoutCheckpoints(), 0)
+	lyft.begin("")
+	lyft.savepoint()
+	lyft.submit()
+	s.run(10 * time.Minute)
+	s.edit(func(manifest *simManifest) { manifest.options.ForceRollback = true })
+	s.life().legacy.applied = len(s.life().applied)
+	s.startOperator()
+	s.run(5 * time.Minute)
+	assert.Equal(t, lyft.fresh.job.ID, s.app().Status.Current.JobID)
+	assert.Equal(t, []*flinktest.Job{lyft.fresh.job}, s.flink.Writers())
+	assert.Empty(t, s.failure)
 }

@@ -38,7 +38,7 @@ func (s Steps) Confirmed(run *v1beta1.Run) bool {
 		return false
 	}
 	// The operator may have been down when the tasks began.
-	longAgo := view.Answers() && view.AskedAt.Sub(model.Later(run.Submission.At.Time, view.Job.ChangedAt)) > unwatchedAfter
+	longAgo := view.Answers() && view.AskedAt.Sub(model.Later(submittedAt(run, view.Job), view.Job.ChangedAt)) > unwatchedAfter
 	return longAgo || s.PolledAfter(run, run.RunningSince.Add(steadyRun))
 }
 

@@ -87,13 +87,21 @@ func (s Steps) NoteUnwatched(run *v1beta1.Run) {
 		job == nil && !run.Seen && view.Answers() && s.SameJobManager(run) && s.Now.Sub(run.Submission.At.Time) < resubmitLimit,
 		s.SubmissionRefused(run):
 		run.Unwatched = false
-	case run.Fence == nil && started.Sub(run.Submission.At.Time) > unwatchedAfter, s.mayRunOutOfReach(run):
+	case run.Fence == nil && started.Sub(submittedAt(run, job)) > unwatchedAfter, s.mayRunOutOfReach(run):
 		run.Unwatched = true
 	// The operator may have died between its decision to end the job and the request.
 	case run.Fence != nil && !run.IsFenced() && started.Sub(run.Fence.Since.Time) > unwatchedAfter:
 		ranOn := job != nil && job.Tasks > 0 && (job.AllTasksRun() || job.ChangedAt.Sub(run.Fence.Since.Time) > unwatchedAfter)
 		run.Unwatched = run.Unwatched || ranOn || (run.Seen && !run.Fence.RemovingCluster && !s.SameJobManager(run))
 	}
+}
+
+// submittedAt takes the job as Flink lists it, or nil. The submission of an adopted run has the time of its adoption.
+func submittedAt(run *v1beta1.Run, job *flink.Job) time.Time {
+	if run.Adopted != nil && job != nil && !job.StartedAt.IsZero() {
+		return job.StartedAt
+	}
+	return run.Submission.At.Time
 }
 
 // mayRunOutOfReach reports whether a job's JobManager has long been silent, or its pods have long outlasted their removal.
