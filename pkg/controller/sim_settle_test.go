@@ -20,6 +20,7 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 	"github.com/flinkoperator/flinkoperator/pkg/controller/kube"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 	"github.com/flinkoperator/flinkoperator/pkg/revision"
 	"github.com/flinkoperator/flinkoperator/pkg/workload"
 )
@@ -328,7 +329,9 @@ func (s *simulation) checkRecord(life *simLife) {
 	line := life.keptLine()
 	record, newest := s.recordOf(life), line.newest[0]
 	holds := func(directory string) bool {
-		return directory != "" && strings.HasPrefix(newest.Path, strings.Replace(directory, "///", "/", 1))
+		return directory != "" && slices.ContainsFunc(line.newest, func(state *flinktest.Snapshot) bool {
+			return (state == newest || s.exists(state)) && strings.HasPrefix(state.Path, strings.Replace(directory, "///", "/", 1))
+		})
 	}
 	switch {
 	case life.unattended || s.lacksState(line, &v1beta1.FlinkApplicationSpec{}) || s.clusterOf(newest.Job).life != life:
