@@ -44,9 +44,10 @@ func (s Steps) BetweenJobs() bool {
 }
 
 // awaitSurplusGone keeps the next job from being given a TaskManager that is about to go.
+// None goes before the old job's end is confirmed, and it is for the fence to bound that wait.
 func (s Steps) awaitSurplusGone(spec *v1beta1.FlinkApplicationSpec) model.Outcome {
 	cluster := s.ClusterOf(s.Next())
-	if s.BetweenJobs() && max(cluster.TaskManagers.Wanted, cluster.TaskManagers.Ready, cluster.Flink.Overview.TaskManagers) > workload.TaskManagers(spec, s.Next().ScaledSlots()) {
+	if s.BetweenJobs() && s.Current().CannotWrite() && max(cluster.TaskManagers.Wanted, cluster.TaskManagers.Ready, cluster.Flink.Overview.TaskManagers) > workload.TaskManagers(spec, s.Next().ScaledSlots()) {
 		return model.Wait(v1beta1.ReasonWaitingForCluster, "Waiting for the surplus TaskManagers of cluster %s to leave", s.Next().Cluster)
 	}
 	return model.Done()

@@ -115,6 +115,19 @@ func TestInPlace(t *testing.T) {
 			assert.Equal(f, []string{cluster}, slices.Collect(maps.Keys(f.Observed.Clusters)))
 			assert.EqualValues(f, 1, f.Status.JobStatus.Parallelism)
 		},
+		"a job whose end is not confirmed shrinks on a new cluster, and soon": func(f *lifecycletest.Fixture) {
+			cluster := scalable(f)
+			f.See(f.Status.Current, taskManagers(2))
+			rescale(f, 1)
+			lifecycletest.Answer[flink.Check](f, flink.Result{}, nil)
+			f.StoragePasses()
+			f.Change(cluster, func(cluster *model.Cluster) { cluster.Flink.Overview.AvailableSlots = 2 })
+			f.StopEnds(flink.StopCompleted, flink.Finished)
+			require.True(f, f.Status.Current.Fence.TasksUnconfirmed)
+			f.Pass(15 * time.Second)
+			assert.NotEqual(f, cluster, f.Status.Next.Cluster)
+			assert.Equal(f, v1beta1.CauseUpdate, f.Status.Handover.Cause)
+		},
 		"TaskManagers that find no room are taken back": func(f *lifecycletest.Fixture) {
 			scalable(f)
 			rescale(f, 8)
