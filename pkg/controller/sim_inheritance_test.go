@@ -407,6 +407,21 @@ func TestAFailedFreshStartDoesNotLeadToAPointerThatIsOutOfDate(t *testing.T) {
 	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
 }
 
+func TestAnAnnouncementIsNotMadeUpForOverAPointerThatWasNeverRead(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign})
+	s.run(10 * time.Second)
+	stateful := s.app().Status.Current.JobID
+	s.denyToNewClusters(pointersDirectory)
+	s.replaceCluster(failingFreshStart(), nil, false, false)
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
+	s.faults.ailments = nil
+	s.applyAilments()
+	s.run(10 * time.Second)
+	s.replaceAtOnceAndHeal()
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, stateful)
+}
+
 func TestAnAnnouncementThatFailedIsMadeUpFor(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	s.run(10 * time.Second)
