@@ -204,6 +204,22 @@ func TestTheStorageOfASecondVersionLeadsToTheFirst(t *testing.T) {
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, established)
 }
 
+func TestStorageHearsOfASecondVersionsRewindWhileTheFirstIsOutOfReach(t *testing.T) {
+	s := deployed(t, simManifest{simDesign: plainDesign, options: v1beta1.FlinkApplicationSpec{DeploymentMode: v1beta1.DeploymentModeBlueGreen}})
+	established := s.app().Status.Current.JobID
+	s.update(func(manifest *simManifest) {
+		manifest.options.RestoreFrom = &v1beta1.RestoreFrom{Nonce: "1", Empty: true}
+	})
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.submitted == 2 }))
+	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.Unreachable = true }}}
+	s.applyAilments()
+	s.run(time.Minute)
+	s.faults.ailments = nil
+	s.replaceCluster(s.life().manifest(), nil, false, false)
+	require.Equal(t, v1beta1.ReasonJobRunning, s.reasonAfterVouching())
+	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, established)
+}
+
 func TestObjectsThatAreOlderThanTheRecordGetItAsAnOwner(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	s.must(s.server.Delete(kubesim.List[*corev1.ConfigMap](&s.server.Store)[0], false))

@@ -49,11 +49,20 @@ func (s Steps) UpdatePointer() bool {
 	if run == nil || run != s.NewestSubmitted() {
 		return true
 	}
-	if newer := s.Newer(); run.WasDownAtAdoption() && !s.ClusterOf(run).Reachable() && newer != nil && newer.Current() != nil {
-		// No cluster is made for a job that was down at its adoption.
-		return s.UpdatePointerThrough(newer.Current())
+	return s.UpdatePointerThrough(s.writerFor(run))
+}
+
+// writerFor returns the run whose cluster writes the pointer to a run. The newer version stands in, since the pointer also tells of its rewind and its state.
+func (s Steps) writerFor(run *v1beta1.Run) *v1beta1.Run {
+	if s.Newer() == nil || s.Newer().Current() == nil {
+		return run
 	}
-	return s.UpdatePointerThrough(run)
+	switch newer, cluster := s.Newer().Current(), s.ClusterOf(run); {
+	// No cluster is made for a job that was down at its adoption.
+	case run.WasDownAtAdoption() && !cluster.Reachable(), run.Fence == nil && cluster.Flink.Error != "" && s.homeOf(newer) == s.homeOf(run):
+		return newer
+	}
+	return run
 }
 
 // UpdatePointerThrough is UpdatePointer by way of another run's cluster.
