@@ -644,6 +644,16 @@ func updatedWithStopsThatRestart(t *testing.T, manifest simManifest) *simulation
 	return s
 }
 
+func TestTheSavepointOfAStopThatFailedIsUsedIfItIsTheNewestState(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Interval = time.Hour
+	s := updatedWithStopsThatRestart(t, manifest)
+	job := s.life().holder
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
+	require.True(t, job.Committed().Savepoint)
+	assert.Equal(t, job.Committed().Path, s.app().Status.Next.RestorePoint.Path)
+}
+
 func TestAJobThatRunsOutUnseenAfterAFailedStopIsNotRunAgain(t *testing.T) {
 	manifest := simManifest{simDesign: plainDesign}
 	manifest.Records, manifest.Interval = 2000, time.Hour

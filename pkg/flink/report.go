@@ -93,6 +93,14 @@ type Checkpoints struct {
 	Restored  *Checkpoint
 }
 
+// FinalSavepoint returns the savepoint of a stop, or nil if there is none or the job has gone on to another checkpoint. The statistics may be nil.
+func (c *Checkpoints) FinalSavepoint() *Checkpoint {
+	if c == nil || c.Stop == nil || (c.Latest != nil && c.Latest.ID > c.Stop.ID) {
+		return nil
+	}
+	return c.Stop
+}
+
 // CheckpointConfig is a job's own checkpoint configuration, which its code may have set.
 type CheckpointConfig struct {
 	Periodic bool

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
-	"github.com/flinkoperator/flinkoperator/pkg/flink"
 	"github.com/flinkoperator/flinkoperator/pkg/lifecycle/model"
 )
 
@@ -23,7 +22,7 @@ func (s Steps) ExplainFinish(run *v1beta1.Run) {
 		return
 	}
 	view := s.JobView(run)
-	stop := finalSavepoint(view.Checkpoints)
+	stop := view.Checkpoints.FinalSavepoint()
 	// Cached statistics may show the savepoint of an earlier attempt, which failed and did not end the job.
 	lastAttempt := stop != nil && (run.Stops == 0 || (run.UnresolvedStops > 0 && strings.Contains(stop.Path, model.LastStopName(run)+"/")))
 	switch {
@@ -42,14 +41,6 @@ func (s Steps) ExplainFinish(run *v1beta1.Run) {
 		// Someone may have stopped it by hand, so its final state stays unknown.
 		s.NoteEnd(run, v1beta1.ReasonJobCompleted, "Job "+run.JobID+" has finished")
 	}
-}
-
-// finalSavepoint returns the savepoint of a stop, unless the job has gone on to another checkpoint.
-func finalSavepoint(checkpoints *flink.Checkpoints) *flink.Checkpoint {
-	if checkpoints == nil || checkpoints.Stop == nil || (checkpoints.Latest != nil && checkpoints.Latest.ID > checkpoints.Stop.ID) {
-		return nil
-	}
-	return checkpoints.Stop
 }
 
 // Ended tells how the current job has ended, and what happens next.

@@ -96,6 +96,16 @@ func (s Steps) TrackStop(run *v1beta1.Run) {
 		s.resolveStop(run)
 	}
 	s.noteOutlivedStops(run)
+	s.noteHalfDoneStop(run)
+}
+
+// noteHalfDoneStop is for a job that is ended after a stop has failed. If the statistics show that stop's savepoint as its newest state, it has to be searched for after all.
+func (s Steps) noteHalfDoneStop(run *v1beta1.Run) {
+	view := s.JobView(run)
+	givenUp := run.Fence != nil && run.FinalState == nil && view.Job != nil && view.Job.State != flink.Finished
+	if givenUp && run.Stops > run.OutlivedStops && view.Checkpoints.FinalSavepoint() != nil {
+		run.UnresolvedStops = max(run.UnresolvedStops, 1)
+	}
 }
 
 // followDirectory applies an edit of spec.savepoints.directory to the current run, unless an attempt or a pre-flight relies on the old one.
@@ -131,7 +141,7 @@ func (s Steps) resolveStop(run *v1beta1.Run) {
 		run.Fence = cmp.Or(run.Fence, &v1beta1.Fence{Since: s.Stamp()})
 		s.NoteStop(run)
 	case status.State == flink.StopFailed:
-		// Flink never lets a job go on after the savepoint of a stop has completed. After a failover, what failed is only the repeated request.
+		// Flink ends a job once the savepoint of its stop has completed. After a failover, what failed is only the repeated request.
 		goesOn := job != nil && (job.State == flink.Running || job.State == flink.Restarting)
 		if goesOn && handover.Stop.JobManager == s.ClusterOf(run).JobManagers.Running {
 			run.UnresolvedStops--
