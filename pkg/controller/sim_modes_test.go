@@ -70,8 +70,8 @@ func (s *simulation) checkNewRun(run *v1beta1.Run, app *v1beta1.FlinkApplication
 // checkAlone is for a pod that has just been created.
 func (s *simulation) checkAlone(pod *corev1.Pod) {
 	cluster, life := pod.Annotations[workload.LabelCluster], s.lifeOf(kube.OwnerOf(pod))
-	// A rescale in place creates no cluster.
-	if life == nil || !life.solitary[cluster] || slices.ContainsFunc(s.flink.Jobs(), func(job *flinktest.Job) bool { return s.clusterOf(job).id == cluster }) {
+	// A rescale in place creates no cluster, and no operator can call a late request back.
+	if life == nil || !life.solitary[cluster] || life.returned[cluster] || slices.ContainsFunc(s.flink.Jobs(), func(job *flinktest.Job) bool { return s.clusterOf(job).id == cluster }) {
 		return
 	}
 	if app := s.app(); app != nil && (s.reached[string(lateRequest)] || s.reached[string(repeatedRequest)]) && !slices.ContainsFunc(runsOf(&app.Status), func(run *v1beta1.Run) bool { return run.Cluster == cluster }) {
