@@ -120,6 +120,7 @@ func (s *simulation) checkFailure(before, app *v1beta1.FlinkApplication) {
 	case s.toBlame(simBlames[reason], &before.Status):
 		s.reached["a fault fails a deploy"] = true
 	case simBlames[reason].causes&breaksTasks == breaksTasks && slices.ContainsFunc(runsOf(&before.Status), s.cannotRestart):
+	case reason == v1beta1.ReasonStateUnreadable && slices.ContainsFunc(runsOf(&before.Status), s.staysErased):
 	// A job that crashes within moments may have completed a checkpoint first, and so have taken over.
 	case reason == v1beta1.ReasonSavepointFailed && before.Status.Current != nil && life.revisions[before.Status.Current.Revision].Defect == crashInTask:
 	default:
@@ -173,7 +174,13 @@ func (s *simulation) cannotRestart(run *v1beta1.Run) bool {
 		return ranOn && strings.Contains(run.RestorePoint.Path, "/"+writer.ID+"/chk-")
 	}
 	forestalled := run.RestorePoint != nil && s.stored(run.RestorePoint.Path) == nil && (job.Job == nil || job.Restored == nil) && slices.ContainsFunc(s.flink.Jobs(), ownsIt)
-	return undercut || forestalled || (job.erased && !s.exists(job.lastCheckpoint))
+	return undercut || forestalled || s.staysErased(run)
+}
+
+// staysErased is true of a run whose checkpoints a fault has erased, and that has taken none since.
+func (s *simulation) staysErased(run *v1beta1.Run) bool {
+	job := s.life().job(run.JobID)
+	return job.erased && !s.exists(job.lastCheckpoint)
 }
 
 func (s *simulation) toBlame(blame simBlame, status *v1beta1.FlinkApplicationStatus) bool {
