@@ -28,6 +28,9 @@ func (s Steps) tasksConfirmed(run *v1beta1.Run) bool {
 		return true
 	case run.Host != nil:
 		return s.TasksGaveSlotsBack(run.Cluster, view.Job, run.Fence.Since.Time)
+	// The slots were counted by a JobManager that has just replaced the one that lists the TaskManagers.
+	case int(view.Overview.TaskManagers) < len(view.TaskManagers):
+		return false
 	}
 	return view.Overview.SlotsAreFree() && (view.Job.State == flink.Finished || !run.Submission.HighAvailability || s.PolledAfter(run, run.Fence.Since.Add(model.ResultLag)))
 }

@@ -29,3 +29,17 @@ func TestTheSlotsOfAFinishedJobAreAwaitedUnlessItIsKnownNotToHaveFailedOver(t *t
 		assert.Len(t, lifecycletest.Requests[flink.Submit](f), c.submissions, name)
 	}
 }
+
+func TestSlotsConfirmAnEndOnlyIfTheirCountCoversEveryTaskManager(t *testing.T) {
+	for overview, submissions := range map[flink.Overview]int{{TaskManagers: 1, Slots: 2, AvailableSlots: 2}: 1, {}: 0} {
+		f := lifecycletest.New(t)
+		f.Running()
+		f.Stopping()
+		f.Change(f.Status.Current.Cluster, func(cluster *model.Cluster) {
+			cluster.TaskManagers.Processes, cluster.Flink.TaskManagers = []string{"10.0.0.1"}, []string{"10.0.0.1"}
+			cluster.Flink.Failures, cluster.Flink.Overview = &flink.Failures{Count: 1, At: f.Now}, &overview
+		})
+		f.StopEnds(flink.StopCompleted, flink.Finished)
+		assert.Len(t, lifecycletest.Requests[flink.Submit](f), submissions, "%+v", overview)
+	}
+}
