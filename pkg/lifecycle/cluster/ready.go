@@ -80,7 +80,7 @@ func outcomeOf(problem *model.Problem, highAvailability bool) model.Outcome {
 func (s Steps) slotsFor(next *v1beta1.Run) int32 {
 	overview := s.ClusterOf(next).Flink.Overview
 	// A session cluster gives a seat only for slots that it keeps.
-	if next.Session || next.Host != nil || (s.SharesCluster() && s.Current().Fence == nil) {
+	if next.Session || next.Host != nil || (s.SharesCluster() && !s.Current().CannotWrite()) {
 		return overview.Slots
 	}
 	return overview.AvailableSlots

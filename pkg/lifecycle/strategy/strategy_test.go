@@ -128,6 +128,21 @@ func TestInPlace(t *testing.T) {
 			assert.NotEqual(f, cluster, f.Status.Next.Cluster)
 			assert.Equal(f, v1beta1.CauseUpdate, f.Status.Handover.Cause)
 		},
+		"a job that does not give its slots back is rescaled on a new cluster, and soon": func(f *lifecycletest.Fixture) {
+			cluster := scalable(f)
+			rescale(f, 1)
+			lifecycletest.Answer[flink.Check](f, flink.Result{}, nil)
+			f.StoragePasses()
+			f.Change(cluster, func(cluster *model.Cluster) {
+				cluster.Flink.Overview.AvailableSlots, cluster.Flink.Failures = 0, &flink.Failures{Count: 1, At: f.Now}
+				cluster.Flink.TaskManagers, cluster.TaskManagers.Processes = nil, []string{"10.0.0.1"}
+			})
+			f.StopEnds(flink.StopCompleted, flink.Finished)
+			require.True(f, f.Status.Current.Fence.TasksUnconfirmed)
+			f.Pass(15 * time.Second)
+			assert.NotEqual(f, cluster, f.Status.Next.Cluster)
+			assert.Equal(f, v1beta1.CauseUpdate, f.Status.Handover.Cause)
+		},
 		"TaskManagers that find no room are taken back": func(f *lifecycletest.Fixture) {
 			scalable(f)
 			rescale(f, 8)
