@@ -654,6 +654,21 @@ func TestTheSavepointOfAStopThatFailedIsUsedIfItIsTheNewestState(t *testing.T) {
 	assert.Equal(t, job.Committed().Path, s.app().Status.Next.RestorePoint.Path)
 }
 
+func TestAJobIsLeftRunningIfTheSavepointOfItsFailedStopCannotBeRead(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Interval = time.Hour
+	s := updatedWithStopsThatRestart(t, manifest)
+	job := s.life().holder
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseSavepointing }))
+	directory := s.app().Status.Current.StopDirectory
+	s.faults.ailments = append(s.faults.ailments, &simAilment{s.clusters[1], func(f *flinktest.Faults) { f.Denied = []string{directory} }})
+	s.disturb(storageDenied)
+	s.applyAilments()
+	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseDeployFailed }))
+	assert.Equal(t, job.ID, s.app().Status.Current.JobID)
+	assert.Nil(t, s.app().Status.Current.Fence)
+}
+
 func TestAJobThatRunsOutUnseenAfterAFailedStopIsNotRunAgain(t *testing.T) {
 	manifest := simManifest{simDesign: plainDesign}
 	manifest.Records, manifest.Interval = 2000, time.Hour

@@ -100,9 +100,11 @@ func (s Steps) TrackStop(run *v1beta1.Run) {
 }
 
 // noteHalfDoneStop is for a job that is ended after a stop has failed. If the statistics show that stop's savepoint as its newest state, it has to be searched for after all.
+// That holds from the search before the fence on, so that a directory which cannot be read leaves the job running.
 func (s Steps) noteHalfDoneStop(run *v1beta1.Run) {
 	view := s.JobView(run)
-	givenUp := run.Fence != nil && run.FinalState == nil && view.Job != nil && view.Job.State != flink.Finished
+	toBeEnded := run.Fence != nil || (run == s.Predecessor() && s.Phase() == v1beta1.PhaseRecovering)
+	givenUp := toBeEnded && run.FinalState == nil && view.Job != nil && view.Job.State != flink.Finished
 	if givenUp && run.Stops > run.OutlivedStops && view.Checkpoints.FinalSavepoint() != nil {
 		run.UnresolvedStops = max(run.UnresolvedStops, 1)
 	}
