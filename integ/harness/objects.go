@@ -66,9 +66,23 @@ func (a *App) StartBucket(plugin image.S3Plugin) *Bucket {
 		return err
 	}))
 	require.NoError(a.t, client.MakeBucket(ctx, bucketName, minio.MakeBucketOptions{}))
+	a.keepEmptyFolders(server)
 	return &Bucket{
 		URL: "s3://" + bucketName, OwnEndpoint: "http://" + server.address, app: a, plugin: plugin, image: archive.Name, endpoint: "http://" + endpoint, client: client,
 	}
+}
+
+// keepEmptyFolders turns off SeaweedFS's cleaner, which loses an object that is written while it removes the folder.
+func (a *App) keepEmptyFolders(filer server) {
+	a.t.Helper()
+	filer.port = "8888"
+	request, err := http.NewRequestWithContext(a.t.Context(), http.MethodPut, "http://filer/buckets/"+bucketName+"?tagging", nil)
+	require.NoError(a.t, err)
+	request.Header.Set("Seaweed-X-Amz-Allow-Empty-Folders", "true")
+	reply, err := (&http.Transport{DialContext: filer.dial, DisableKeepAlives: true}).RoundTrip(request)
+	require.NoError(a.t, err)
+	require.NoError(a.t, reply.Body.Close())
+	require.Equal(a.t, http.StatusAccepted, reply.StatusCode)
 }
 
 // Spec returns what keeps checkpoints and savepoints in the bucket, with the patch over it.
