@@ -121,5 +121,5 @@ func (s Steps) mayHideJob(old, successor *finding) bool {
 		return true
 	}
 	// The job that ended last is the last to be forgotten.
-	return len(cluster.Flink.Jobs) == 0 && s.Now.Sub(lyft.LastUpdatedAt.Time) >= model.EndedJobMemory
+	return len(cluster.Flink.Jobs) == 0 && s.Now.Sub(lyft.LastUpdatedAt.Time) >= cluster.JobMemory()
 }

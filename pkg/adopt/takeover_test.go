@@ -182,6 +182,31 @@ func TestAdoption(t *testing.T) {
 			settle(f)
 			assert.Equal(f, "s3://b/sp/savepoint-0a1b2c-newer", f.Status.Current.RestorePoint.Path)
 		},
+		"a job that has long waited for its slots has got nowhere, unlike one that has long run": func(f *lifecycletest.Fixture) {
+			for runningTasks, mayHaveProgressed := range []bool{false, true} {
+				f := lifecycletest.New(f.T)
+				leftByLyft(f, v1beta1.PhaseSubmittingJob, lyftJob("old", flink.Canceled))
+				f.Policy.Started, f.Status.SavepointPath, f.App.Spec.Image = f.Now, "s3://b/sp/lyfts", "orders:2"
+				submitted := f.Now.Add(-time.Minute)
+				lyftCluster(f, "", flink.Job{ID: "new", State: flink.Running, StartedAt: submitted, ChangedAt: submitted, Tasks: 2, RunningTasks: int32(runningTasks)})
+				settle(f)
+				assert.Equal(f, mayHaveProgressed, f.Status.Next.Unwatched)
+			}
+		},
+		"a JobManager that lists no job is trusted only for as long as it keeps ended jobs": func(f *lifecycletest.Fixture) {
+			for expiry, overtakenBy := range map[time.Duration]string{0: "", time.Minute: v1beta1.Unrecorded} {
+				f := lifecycletest.New(f.T)
+				leftByLyft(f, v1beta1.PhaseSubmittingJob, lyftJob("old", flink.Canceled))
+				f.Status.SavepointPath, f.App.Spec.Image = "s3://b/sp/lyfts", "orders:2"
+				target := lyftCluster(f, "")
+				f.Observed.Routes = map[v1beta1.Colour]string{"": target}
+				f.Change(target, func(cluster *model.Cluster) { cluster.Flink.Settings.JobExpiry = expiry })
+				f.Now = f.Now.Add(10 * time.Minute)
+				settle(f)
+				require.NotNil(f, f.Status.Current)
+				assert.Equal(f, overtakenBy, f.Status.Lineage.OvertakenBy)
+			}
+		},
 		"a savepoint that never ends is not awaited for ever": func(f *lifecycletest.Fixture) {
 			leftByLyft(f, v1beta1.PhaseSavepointing, running)
 			f.Status.SavepointTriggerID = "lyfts"

@@ -136,7 +136,12 @@ func (s *simulation) checkAdoption(before, app *v1beta1.FlinkApplication) {
 	submitting := before.Status.SavepointTriggerID != "" ||
 		slices.Contains([]v1beta1.Phase{v1beta1.PhaseSavepointing, v1beta1.PhaseSubmittingJob, v1beta1.PhaseRollingBackJob}, before.Status.Phase)
 	unwatchedFor := s.clock.Now().Sub(cmp.Or(before.Status.LastUpdatedAt, &before.CreationTimestamp).Time)
-	forgotten := unwatchedFor >= time.Hour || slices.ContainsFunc(s.flink.Jobs(), func(job *flinktest.Job) bool {
+	listsNoJob := func(cluster *simCluster) bool {
+		return !slices.ContainsFunc(s.flink.Jobs(), func(job *flinktest.Job) bool { return s.clusterOf(job) == cluster })
+	}
+	// Nothing tells a job that was refused from one that was forgotten.
+	mayBeForgotten := unwatchedFor >= time.Hour && before.Status.Phase != v1beta1.PhaseSavepointing && slices.ContainsFunc(s.clusters, listsNoJob)
+	forgotten := mayBeForgotten || slices.ContainsFunc(s.flink.Jobs(), func(job *flinktest.Job) bool {
 		return job.State().Terminal() && s.clock.Now().Sub(cmp.Or(s.truthOf(job).endedAt, job.SubmittedAt)) > time.Hour
 	})
 	s.life().legacy.hidesJob = submitting && (forgotten || s.life().unattended || s.felt(jobManagerLost|deploymentRemoved|serviceRemoved, simStart) > 0 || slices.ContainsFunc(s.clusters, s.harmed))

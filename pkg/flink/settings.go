@@ -26,6 +26,8 @@ type Settings struct {
 	HeartbeatTimeout time.Duration
 	// CacheDuration is how old a job's statistics may be.
 	CacheDuration time.Duration
+	// JobExpiry is how long a job that has ended stays listed. It is zero where Flink's default holds.
+	JobExpiry time.Duration
 	// Backend is that of a job whose code sets none.
 	Backend Backend
 	// OwnRestartStrategy says that the settings choose one under which a job may fail for good.
@@ -49,6 +51,7 @@ func ReadSettings(values map[string]string) Settings {
 		KeepsResults:        strings.EqualFold(values["job-result-store.delete-on-commit"], "false"),
 		HeartbeatTimeout:    ParseDuration(values["heartbeat.timeout"], 50*time.Second),
 		CacheDuration:       max(ParseDuration(cmp.Or(values["web.refresh-interval"], values["jobmanager.web.refresh-interval"]), 3*time.Second), ParseDuration(values["rest.cache.checkpoint-statistics.timeout"], 0)),
+		JobExpiry:           ParseDuration(values["jobstore.expiration-time"]+"s", 0),
 		Backend: BackendOf(cmp.Or(values["state.backend.type"], values["state.backend"]),
 			strings.EqualFold(cmp.Or(values["state.changelog.enabled"], values["state.backend.changelog.enabled"]), "true")),
 		OwnRestartStrategy: hasOwnRestartStrategy(values),

@@ -23,3 +23,8 @@ func TestHeartbeatTimeout(t *testing.T) {
 		assert.Equal(t, want, ParseDuration(value, 50*time.Second), value)
 	}
 }
+
+func TestJobExpiryIsInSeconds(t *testing.T) {
+	assert.Equal(t, time.Minute, ReadSettings(map[string]string{"jobstore.expiration-time": "60"}).JobExpiry)
+	assert.Zero(t, ReadSettings(nil).JobExpiry)
+}

@@ -5022,7 +5022,7 @@ spec:
                   overtakenBy:
                     description: |-
                       The id of a job that may have got further than the known state, and was given up for a rewind that has not been confirmed.
-                      It is "unrecorded" if Lyft's operator may have started a job or taken a savepoint on a JobManager that was lost before the adoption.
+                      It is "unrecorded" if Lyft's operator may have started a job or taken a savepoint before the adoption, on a JobManager that was lost or has forgotten it.
                     type: string
                   serial:
                     description: Rises with each job that is confirmed, also across

@@ -84,7 +84,7 @@ func (s Steps) NoteUnwatched(run *v1beta1.Run) {
 	case run == s.Current():
 	case job != nil && job.State.Terminal() && job.ChangedAt.Sub(job.StartedAt) < unwatchedAfter,
 		job != nil && !job.State.Terminal() && view.HasFailed(),
-		job == nil && !run.Seen && view.Answers() && s.SameJobManager(run) && s.Now.Sub(run.Submission.At.Time) < resubmitLimit,
+		job == nil && !run.Seen && view.Answers() && s.SameJobManager(run) && s.Now.Sub(run.Submission.At.Time) < s.resubmitLimit(run),
 		s.SubmissionRefused(run):
 		run.Unwatched = false
 	case run.Fence == nil && started.Sub(submittedAt(run, job)) > unwatchedAfter, s.mayRunOutOfReach(run):
@@ -98,10 +98,14 @@ func (s Steps) NoteUnwatched(run *v1beta1.Run) {
 
 // submittedAt takes the job as Flink lists it, or nil. The submission of an adopted run has the time of its adoption.
 func submittedAt(run *v1beta1.Run, job *flink.Job) time.Time {
-	if run.Adopted != nil && job != nil && !job.StartedAt.IsZero() {
-		return job.StartedAt
+	if run.Adopted == nil || job == nil || job.StartedAt.IsZero() {
+		return run.Submission.At.Time
 	}
-	return run.Submission.At.Time
+	// A job that waits for its slots has got nowhere, however long ago Lyft's operator submitted it.
+	if job.State == flink.Running && job.RunningTasks+job.FinishedTasks == 0 {
+		return run.Submission.At.Time
+	}
+	return job.StartedAt
 }
 
 // mayRunOutOfReach reports whether a job's JobManager has long been silent, or its pods have long outlasted their removal.

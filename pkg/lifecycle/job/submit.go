@@ -13,9 +13,6 @@ import (
 	"github.com/flinkoperator/flinkoperator/pkg/lifecycle/model"
 )
 
-// resubmitLimit is within the time for which a JobManager refuses the id of a job that has ended.
-const resubmitLimit = model.EndedJobMemory - 10*time.Minute
-
 // Steps changes the runs and the handover, and status.lastUpdateDowntime.
 type Steps struct {
 	*model.Scope
@@ -114,12 +111,17 @@ func (s Steps) AwaitSubmission() model.Outcome {
 		return model.Retry(v1beta1.ReasonSubmissionFailed, "Flink accepted job %s but does not list it", next.JobID)
 	case errors.Is(last.Err, flink.ErrOtherProcess):
 		return model.Retry(v1beta1.ReasonJobLost, "The JobManager restarted while job %s was being submitted", next.JobID)
-	case last.Attempts > s.Policy.MaxRetries || s.Now.After(next.Submission.At.Add(resubmitLimit)):
+	case last.Attempts > s.Policy.MaxRetries || s.Now.After(next.Submission.At.Add(s.resubmitLimit(next))):
 		return model.Retry(v1beta1.ReasonSubmissionFailed, "The submission of job %s got no answer", next.JobID)
 	case s.SpecOf(next) == nil:
 		return s.RevisionMissing()
 	}
 	return s.send(next)
+}
+
+// resubmitLimit is within the time for which a JobManager refuses the id of a job that has ended.
+func (s Steps) resubmitLimit(run *v1beta1.Run) time.Duration {
+	return s.ClusterOf(run).JobMemory() * 5 / 6
 }
 
 func (s Steps) send(run *v1beta1.Run) model.Outcome {

@@ -239,6 +239,14 @@ func (c Cluster) Reachable() bool { return c.HasService && c.JobManagers.Running
 // Answers reports whether the last poll of the JobManager succeeded.
 func (c Cluster) Answers() bool { return c.Reachable() && c.Flink.Answers() }
 
+// JobMemory is how long the JobManager can be trusted to list a job that has ended. It is never more than Flink's default.
+func (c Cluster) JobMemory() time.Duration {
+	if settings := c.Flink.Settings; settings != nil && settings.JobExpiry > 0 {
+		return min(settings.JobExpiry, time.Hour)
+	}
+	return time.Hour
+}
+
 // Problem returns the worst thing that keeps a pod from running, or nil.
 func (c Cluster) Problem() *Problem {
 	if c.JobManagers.Problem != nil && (c.JobManagers.Problem.Permanent || c.TaskManagers.Problem == nil || !c.TaskManagers.Problem.Permanent) {

@@ -19,8 +19,6 @@ const (
 	EvictionLimit = 4 * time.Minute
 	// ResultLag is the time for high availability to store the end of a job that was restarting, and so had no slots to give back.
 	ResultLag = 2 * time.Second
-	// EndedJobMemory is how long a JobManager lists a job that has ended.
-	EndedJobMemory = time.Hour
 
 	namesListed = 10
 )

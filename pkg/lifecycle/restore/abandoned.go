@@ -62,7 +62,7 @@ func stallForOvertaken(jobID string) model.Outcome {
 	if jobID != v1beta1.Unrecorded {
 		return stallForUnconfirmed(jobID, "The rewind that was to replace it has not worked")
 	}
-	return model.Stall(v1beta1.ReasonNoRestorePoint, "Lyft's operator may have started a job or taken a savepoint on a JobManager that was lost before the adoption. "+
+	return model.Stall(v1beta1.ReasonNoRestorePoint, "Lyft's operator may have started a job or taken a savepoint before the adoption, on a JobManager that was lost or has forgotten it. "+
 		"Look for the newest entry below state.checkpoints.dir and state.savepoints.dir, and name it in spec.restoreFrom with a new nonce. "+
 		"Or set spec.fallbackWithoutState to go on from the last state that is known")
 }

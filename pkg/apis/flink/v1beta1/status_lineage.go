@@ -17,7 +17,7 @@ type Lineage struct {
 	// What an earlier application has left, in the pointer's format, until a job of this one is confirmed.
 	Inherited string `json:"inherited,omitempty"`
 	// The id of a job that may have got further than the known state, and was given up for a rewind that has not been confirmed.
-	// It is "unrecorded" if Lyft's operator may have started a job or taken a savepoint on a JobManager that was lost before the adoption.
+	// It is "unrecorded" if Lyft's operator may have started a job or taken a savepoint before the adoption, on a JobManager that was lost or has forgotten it.
 	OvertakenBy string `json:"overtakenBy,omitempty"`
 	// Digest of the pointer that was last written.
 	Written string `json:"written,omitempty"`
