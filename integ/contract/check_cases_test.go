@@ -21,6 +21,7 @@ func (s session) check(program flink.Program, directories ...string) flink.Verdi
 
 var checkCases = []testCase{
 	{"a check agrees with a submission about what fits", func(s session) {
+		const noOperator = "no operator for the state"
 		directory := s.newDirectory()
 		savepoint := s.stop(s.run(s.ledger("--max-parallelism", "4"), ""), directory)
 		dropping, rescaled, tooWide := s.ledger("--uid", "other"), s.ledger(), s.ledger()
@@ -32,13 +33,13 @@ var checkCases = []testCase{
 			{s.ledger("--max-parallelism", "4"), ""},
 			{rescaled, ""},
 			{dropping, ""},
-			{s.ledger("--uid", "other"), "no operator for the state"},
+			{s.ledger("--uid", "other"), noOperator},
 			{s.ledger("--max-parallelism", "8"), "is 8, but its state was made with 4"},
 			{s.ledger("--sink-max-parallelism", "8"), "is 8, but its state was made with 4"},
 			{tooWide, "is 5, but its state allows at most 4"},
 		} {
 			verdict := s.check(row.program, directory)
-			assert.Equal(s.t, flink.Verdict{Misfit: verdict.Misfit}, verdict, "%+v", row)
+			assert.Equal(s.t, flink.Verdict{Misfit: verdict.Misfit, NeedsSavepoint: row.misfit == noOperator}, verdict, "%+v", row)
 			assert.Contains(s.t, verdict.Misfit, row.misfit)
 			err := s.Submit(s.t.Context(), newID(), row.program, savepoint)
 			assert.Equal(s.t, err == nil, verdict.Misfit == "", "%+v: %+v, but %v", row, verdict, err)

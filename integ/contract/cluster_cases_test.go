@@ -20,7 +20,7 @@ var clusterCases = []testCase{
 		assert.Equal(s.t, flink.Settings{
 			Process: settings.Process, HeartbeatTimeout: 50 * time.Second, CacheDuration: 3 * time.Second,
 			CheckpointDirectory: s.root() + "/checkpoints", SavepointDirectory: s.root() + "/savepoints", Fingerprint: settings.Fingerprint,
-			ArchiveDirectory: settings.ArchiveDirectory, Retains: true,
+			ArchiveDirectory: settings.ArchiveDirectory, Retains: true, JobExpiry: 180 * 24 * time.Hour,
 		}, settings)
 		assert.Contains(s.t, settings.ArchiveDirectory, s.root())
 		assert.Empty(s.t, s.jobs())

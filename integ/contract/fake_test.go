@@ -34,10 +34,10 @@ type fakeCluster struct {
 
 func startFake(_ *testing.T, kind storage) cluster {
 	c := &fakeCluster{now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC), url: "file:///data"}
-	config := flinktest.Config{Retention: flinktest.RetainOnCancellation}
+	config := flinktest.Config{Retention: flinktest.RetainOnCancellation, Settings: map[string]string{"jobstore.expiration-time": "15552000"}}
 	switch kind {
 	case adaptive:
-		config.Settings = map[string]string{"jobmanager.scheduler": "adaptive"}
+		config.Settings["jobmanager.scheduler"] = "adaptive"
 		fallthrough
 	case files:
 		config.CheckpointDirectory, config.SavepointDirectory = c.url+"/checkpoints", c.url+"/savepoints"

@@ -60,7 +60,7 @@ var planCases = []testCase{
 	{"a check tells how the job's code sets checkpoints up", func(s session) {
 		planOf := func(program flink.Program) v1beta1.Plan { return must(s.Check(s.t.Context(), program, nil))(s).Plan }
 		assert.Equal(s.t, v1beta1.Plan{Checkpointing: v1beta1.CheckpointingOff, Backend: v1beta1.BackendHashMap}, planOf(s.ledger()))
-		assert.Equal(s.t, v1beta1.Plan{Checkpointing: v1beta1.CheckpointingOff, Batch: true, Backend: v1beta1.BackendHashMap}, planOf(s.checkpointing("--set", "execution.runtime-mode=BATCH")))
+		assert.Equal(s.t, v1beta1.Plan{Checkpointing: v1beta1.CheckpointingOff, Batch: true}, planOf(s.checkpointing("--set", "execution.runtime-mode=BATCH")))
 		own := planOf(s.checkpointing("--retention", "DELETE_ON_CANCELLATION", "--set", "state.checkpoints.dir="+s.root()+"/own"))
 		assert.Equal(s.t, v1beta1.CheckpointingNotRetained, own.Checkpointing)
 		assert.Regexp(s.t, "/own$", own.Directory)

@@ -99,6 +99,7 @@ func (m *JobManager) Settings(ctx context.Context) (flink.Settings, error) {
 		HighAvailability: config.HighAvailability, HeartbeatTimeout: config.HeartbeatTimeout, CacheDuration: cacheDuration,
 		KeepsResults: m.cluster.reported.KeepsResults, ArchiveDirectory: config.ArchiveDirectory, HasInterval: config.CheckpointInterval > 0, Retains: config.Retention == RetainOnCancellation,
 		Backend: m.cluster.reported.Backend, OwnRestartStrategy: m.cluster.reported.OwnRestartStrategy, Fingerprint: m.cluster.reported.Fingerprint,
+		JobExpiry: m.cluster.reported.JobExpiry,
 	}, nil
 }
 

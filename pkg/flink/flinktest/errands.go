@@ -155,7 +155,10 @@ func (m *JobManager) Check(ctx context.Context, source flink.Program, directorie
 		return flink.Verdict{}, errNoAnswer
 	}
 	verdict := flink.Verdict{Plan: program.plan(), Parallelism: v1beta1.Parallelism{CountVertex: 1, BlocksVertex: program.Parallelism}}
-	verdict.Plan.Backend = m.cluster.backend().Kind
+	// Batch mode brings a backend of its own.
+	if !program.batch {
+		verdict.Plan.Backend = m.cluster.backend().Kind
+	}
 	switch state, cause := m.cluster.newest(directories); {
 	case cause != "":
 		verdict.Inconclusive = cause
@@ -163,6 +166,7 @@ func (m *JobManager) Check(ctx context.Context, source flink.Program, directorie
 		verdict.Inconclusive = "the job has no snapshot to compare with"
 	default:
 		verdict.Misfit, _ = program.misfit(state)
+		verdict.NeedsSavepoint = program.leavesStateBehind(state)
 	}
 	return verdict, nil
 }

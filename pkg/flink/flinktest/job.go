@@ -14,7 +14,8 @@ const (
 	slotTimeout       = 5 * time.Minute
 	firstRestartDelay = time.Second
 	maxRestartDelay   = time.Minute
-	endedJobMemory    = time.Hour
+	// endedJobMemory holds whatever the settings say, so that simulations come across forgotten jobs.
+	endedJobMemory = time.Hour
 )
 
 const (

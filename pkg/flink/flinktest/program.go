@@ -124,7 +124,7 @@ func (p program) refusesState(cluster *Cluster, restorePath string) string {
 func (p program) misfit(state *Snapshot) (checked, submitted string) {
 	limit := state.Job.maxParallelism
 	switch {
-	case p.uid != state.Job.program.uid && !p.AllowNonRestoredState:
+	case p.leavesStateBehind(state):
 		return "the new job has no operator for the state of operator " + state.Job.program.uid,
 			"IllegalStateException: Cannot map checkpoint/savepoint state for operator " + state.Job.program.uid
 	case p.maxParallelism != 0 && p.maxParallelism != limit:
@@ -135,4 +135,8 @@ func (p program) misfit(state *Snapshot) (checked, submitted string) {
 			fmt.Sprintf("IllegalStateException: The maximum parallelism (%d) of the restored state is lower than the configured parallelism", limit)
 	}
 	return "", ""
+}
+
+func (p program) leavesStateBehind(state *Snapshot) bool {
+	return p.uid != state.Job.program.uid && !p.AllowNonRestoredState
 }
