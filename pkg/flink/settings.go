@@ -51,7 +51,7 @@ func ReadSettings(values map[string]string) Settings {
 		KeepsResults:        strings.EqualFold(values["job-result-store.delete-on-commit"], "false"),
 		HeartbeatTimeout:    ParseDuration(values["heartbeat.timeout"], 50*time.Second),
 		CacheDuration:       max(ParseDuration(cmp.Or(values["web.refresh-interval"], values["jobmanager.web.refresh-interval"]), 3*time.Second), ParseDuration(values["rest.cache.checkpoint-statistics.timeout"], 0)),
-		JobExpiry:           ParseDuration(values["jobstore.expiration-time"]+"s", 0),
+		JobExpiry:           jobExpiry(values),
 		Backend: BackendOf(cmp.Or(values["state.backend.type"], values["state.backend"]),
 			strings.EqualFold(cmp.Or(values["state.changelog.enabled"], values["state.backend.changelog.enabled"]), "true")),
 		OwnRestartStrategy: hasOwnRestartStrategy(values),
@@ -67,6 +67,19 @@ func hasOwnRestartStrategy(values map[string]string) bool {
 }
 
 var durationSyntax = regexp.MustCompile(`^(\d{1,12})\s*(|ms|milli.*|s|sec.*|m|min.*|h|hour.*|d|day.*)$`)
+
+func jobExpiry(values map[string]string) time.Duration {
+	for _, store := range []string{"completed-application-store", "jobstore"} {
+		seconds := values[store+".expiration-time"]
+		if seconds == "0" || values[store+".max-capacity"] == "0" {
+			return time.Millisecond
+		}
+		if seconds != "" {
+			return ParseDuration(seconds+"s", 0)
+		}
+	}
+	return 0
+}
 
 // ParseDuration reads one of Flink's durations. It returns zero for one that it does not understand.
 func ParseDuration(value string, unset time.Duration) time.Duration {

@@ -28,3 +28,9 @@ func TestJobExpiryIsInSeconds(t *testing.T) {
 	assert.Equal(t, time.Minute, ReadSettings(map[string]string{"jobstore.expiration-time": "60"}).JobExpiry)
 	assert.Zero(t, ReadSettings(nil).JobExpiry)
 }
+
+func TestAJobManagerThatKeepsNoEndedJobForgetsItAtOnce(t *testing.T) {
+	for _, key := range []string{"jobstore.expiration-time", "jobstore.max-capacity", "completed-application-store.expiration-time", "completed-application-store.max-capacity"} {
+		assert.Equal(t, time.Millisecond, ReadSettings(map[string]string{key: "0"}).JobExpiry, key)
+	}
+}
