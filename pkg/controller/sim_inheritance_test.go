@@ -635,56 +635,6 @@ func TestAJobWithoutCheckpointsCountsThoughTheAPIServerWasDown(t *testing.T) {
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, s.flink.Jobs()[1].ID)
 }
 
-// updatedWithStopsThatRestart begins an update of a job that Flink restarts after each stop's savepoint.
-func updatedWithStopsThatRestart(t *testing.T, manifest simManifest) *simulation {
-	s := deployed(t, manifest)
-	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.AfterSavepoint = flinktest.JobRestarts }}}
-	s.applyAilments()
-	s.update(func(*simManifest) {})
-	return s
-}
-
-func TestTheSavepointOfAStopThatFailedIsUsedIfItIsTheNewestState(t *testing.T) {
-	manifest := simManifest{simDesign: plainDesign}
-	manifest.Interval = time.Hour
-	s := updatedWithStopsThatRestart(t, manifest)
-	job := s.life().holder
-	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
-	require.True(t, job.Committed().Savepoint)
-	assert.Equal(t, job.Committed().Path, s.app().Status.Next.RestorePoint.Path)
-}
-
-func TestAJobIsLeftRunningIfTheSavepointOfItsFailedStopCannotBeRead(t *testing.T) {
-	manifest := simManifest{simDesign: plainDesign}
-	manifest.Interval = time.Hour
-	s := updatedWithStopsThatRestart(t, manifest)
-	job := s.life().holder
-	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseSavepointing }))
-	directory := s.app().Status.Current.StopDirectory
-	s.faults.ailments = append(s.faults.ailments, &simAilment{s.clusters[1], func(f *flinktest.Faults) { f.Denied = []string{directory} }})
-	s.disturb(storageDenied)
-	s.applyAilments()
-	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseDeployFailed }))
-	assert.Equal(t, job.ID, s.app().Status.Current.JobID)
-	assert.Nil(t, s.app().Status.Current.Fence)
-}
-
-func TestAJobThatRunsOutUnseenAfterAFailedStopIsNotRunAgain(t *testing.T) {
-	manifest := simManifest{simDesign: plainDesign}
-	manifest.Records, manifest.Interval = 2000, time.Hour
-	s := updatedWithStopsThatRestart(t, manifest)
-	job := s.life().holder
-	require.True(t, s.runUntil(time.Minute, func() bool { return job.SavepointsInProgress() > 0 }))
-	s.crash(10 * time.Minute)
-	require.True(t, s.runUntil(9*time.Minute, func() bool { return job.ranOut }))
-	for !s.clusters[0].hurt {
-		hit(true, sigkill)(s)
-	}
-	s.run(20 * time.Minute)
-	assert.Equal(t, 1, s.submitted)
-	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
-}
-
 func TestStateThatWasGivenUpForAJobThatNeverWorkedIsResumed(t *testing.T) {
 	s := deployed(t, simManifest{simDesign: plainDesign})
 	s.run(time.Minute)
@@ -715,16 +665,4 @@ func TestTheCheckpointsOfAJobFromABackupAreNotCleanedAway(t *testing.T) {
 	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 && s.runsPlainly() }))
 	assert.Empty(t, s.app().Status.Savepointing.OldCheckpoints)
 	assert.True(t, s.exists(elsewhere.Committed()))
-}
-
-func TestTheSavepointOfAJobThatWentOnToItsEndIsNotItsState(t *testing.T) {
-	manifest := simManifest{simDesign: plainDesign}
-	manifest.Records, manifest.Interval = 500, time.Second
-	s := updatedWithStopsThatRestart(t, manifest)
-	job := s.flink.Jobs()[0]
-	require.True(t, s.runUntil(time.Minute, func() bool { return job.Committed().Savepoint }))
-	s.crash(time.Minute)
-	require.True(t, s.runUntil(25*time.Second, func() bool { return job.State() == flink.Finished }))
-	s.replaceCluster(s.life().manifest(), nil, false, false)
-	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
 }

@@ -110,11 +110,11 @@ func TestDeletion(t *testing.T) {
 			f.App.Spec.DeleteMode = v1beta1.DeleteModeSavepointRequired
 			f.Running()
 			f.Delete()
-			f.SavepointsFail()
+			f.StopsFail()
 			f.Is(v1beta1.PhaseDeleting, v1beta1.ReasonSavepointFailed, true)
 			assert.Empty(f, lifecycletest.Requests[flink.Cancel](f))
 			f.App.Spec.DeleteMode = v1beta1.DeleteModeSavepoint
-			f.Step()
+			f.StatisticsCatchUp()
 			assert.Len(f, lifecycletest.Requests[flink.Cancel](f), 1)
 		},
 		"ForceCancel takes no savepoint": func(f *lifecycletest.Fixture) {

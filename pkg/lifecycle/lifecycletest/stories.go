@@ -72,12 +72,26 @@ func (f *Fixture) UpdateSubmitted() {
 	f.Is(v1beta1.PhaseSubmittingJob, v1beta1.ReasonSubmittingJob, false)
 }
 
-// SavepointsFail fails each attempt to stop the job.
+// SavepointsFail fails each attempt to stop the job, and lets its statistics show that none has left a savepoint.
 func (f *Fixture) SavepointsFail() {
+	f.Helper()
+	f.StopsFail()
+	f.StatisticsCatchUp()
+}
+
+// StopsFail fails as many attempts to stop the job as the policy allows.
+func (f *Fixture) StopsFail() {
 	f.Helper()
 	f.StopEnds(flink.StopFailed, flink.Running)
 	f.Pass(2 * time.Second)
 	f.StopEnds(flink.StopFailed, flink.Running)
+}
+
+// StatisticsCatchUp polls the current job once Flink's cache has expired.
+func (f *Fixture) StatisticsCatchUp() {
+	f.Helper()
+	f.Now = f.Now.Add(model.StatisticsLag + time.Second)
+	f.See(f.Status.Current, func(*model.Cluster) {})
 }
 
 // Delete deletes the application.

@@ -46,7 +46,7 @@ func lastStopDirectory(run *v1beta1.Run) string {
 func (s Steps) attemptDue(run *v1beta1.Run, retries int32) (bool, model.Outcome) {
 	switch handover := s.Handover(); {
 	case handover.FailedStops > retries, handover.FailedStops > 0 && retries < Forever && s.attemptsEndanger(run):
-		return false, model.Done()
+		return false, s.awaitStatistics(run)
 	case s.Paused():
 		return false, model.Trouble(v1beta1.ReasonSavepointFailed, "%s. Trying again", handover.LastFailure.Message)
 	//safety:remove wait-for-a-savepoint-in-progress
@@ -64,6 +64,19 @@ func (s Steps) attemptDue(run *v1beta1.Run, retries int32) (bool, model.Outcome)
 		return false, model.WaitPatiently(v1beta1.ReasonTakingSavepoint, "Recording the savepoint's location in storage before job %s is stopped", run.JobID)
 	}
 	return true, model.Done()
+}
+
+// awaitStatistics is done once Flink's cached statistics would show a savepoint that the last attempt completed before it failed.
+func (s Steps) awaitStatistics(run *v1beta1.Run) model.Outcome {
+	handover := s.Handover()
+	if run.Stops == run.OutlivedStops || run.UnresolvedStops > 0 || handover.RetryAt == nil || !s.JobView(run).Answers() {
+		return model.Done()
+	}
+	failedAt := handover.RetryAt.Add(-s.Policy.SavepointBackoff(handover.FailedStops))
+	if s.StatisticsCover(run, failedAt) {
+		return model.Done()
+	}
+	return model.WaitPatiently(v1beta1.ReasonLookingForState, "Finding out whether the failed stop of job %s has left a savepoint", run.JobID)
 }
 
 // isStarting is true, for a short while, of a job that has never failed and whose tasks do not all run yet. Flink would refuse it a savepoint.
@@ -99,13 +112,9 @@ func (s Steps) TrackStop(run *v1beta1.Run) {
 	s.noteHalfDoneStop(run)
 }
 
-// noteHalfDoneStop is for a job that is ended after a stop has failed. If the statistics show that stop's savepoint as its newest state, it has to be searched for after all.
-// That holds from the search before the fence on, so that a directory which cannot be read leaves the job running.
+// noteHalfDoneStop keeps what the statistics show of a job that is being ended, since they go with its JobManager.
 func (s Steps) noteHalfDoneStop(run *v1beta1.Run) {
-	view := s.JobView(run)
-	toBeEnded := run.Fence != nil || (run == s.Predecessor() && s.Phase() == v1beta1.PhaseRecovering)
-	givenUp := toBeEnded && run.FinalState == nil && view.Job != nil && view.Job.State != flink.Finished
-	if givenUp && run.Stops > run.OutlivedStops && view.Checkpoints.FinalSavepoint() != nil {
+	if run.Fence != nil && s.ShowsHalfDoneStop(run) {
 		run.UnresolvedStops = max(run.UnresolvedStops, 1)
 	}
 }
@@ -114,7 +123,7 @@ func (s Steps) noteHalfDoneStop(run *v1beta1.Run) {
 func (s Steps) followDirectory(run *v1beta1.Run) {
 	reported, phase := s.ClusterOf(run).Flink.Settings != nil, s.Phase()
 	if s.SpecInvalid() || run != s.Current() || run.SavepointDirectory == s.Spec.Savepoints.Directory || !reported || run.Fence != nil || run.UnresolvedStops > 0 ||
-		phase == v1beta1.PhaseSavepointing || phase == v1beta1.PhaseRecovering {
+		s.ShowsHalfDoneStop(run) || phase == v1beta1.PhaseSavepointing || phase == v1beta1.PhaseRecovering {
 		return
 	}
 	run.SavepointDirectory = s.Spec.Savepoints.Directory

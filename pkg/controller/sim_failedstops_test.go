@@ -1,0 +1,108 @@
+package controller
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/flink"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
+)
+
+// updatedWithStopsThatRestart begins an update of a job that Flink restarts after each stop's savepoint.
+func updatedWithStopsThatRestart(t *testing.T, manifest simManifest) *simulation {
+	s := deployed(t, manifest)
+	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.AfterSavepoint = flinktest.JobRestarts }}}
+	s.applyAilments()
+	s.update(func(*simManifest) {})
+	return s
+}
+
+func TestTheSavepointOfAStopThatFailedIsUsedIfItIsTheNewestState(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Interval = time.Hour
+	s := updatedWithStopsThatRestart(t, manifest)
+	job := s.life().holder
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
+	require.True(t, job.Committed().Savepoint)
+	assert.Equal(t, job.Committed().Path, s.app().Status.Next.RestorePoint.Path)
+}
+
+func TestTheSavepointOfTheLastAttemptIsUsedThoughTheStatisticsLag(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Interval = time.Hour
+	s := deployed(t, manifest)
+	job, directory := s.life().holder, s.app().Status.Current.StopDirectory
+	s.update(func(*simManifest) {})
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseSavepointing }))
+	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.Denied = []string{directory} }}}
+	s.disturb(storageDenied)
+	s.applyAilments()
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.app().Status.Handover.FailedStops == 3 }))
+	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.AfterSavepoint = flinktest.JobRestarts }}}
+	s.applyAilments()
+	require.True(t, s.runUntil(5*time.Minute, func() bool { return s.submitted == 2 }))
+	require.True(t, job.Committed().Savepoint)
+	assert.Equal(t, job.Committed().Path, s.app().Status.Next.RestorePoint.Path)
+}
+
+func TestAJobIsLeftRunningIfTheSavepointOfItsFailedStopCannotBeRead(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Interval = time.Hour
+	s := updatedWithStopsThatRestart(t, manifest)
+	job := s.life().holder
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseSavepointing }))
+	directory := s.app().Status.Current.StopDirectory
+	s.faults.ailments = append(s.faults.ailments, &simAilment{s.clusters[1], func(f *flinktest.Faults) { f.Denied = []string{directory} }})
+	s.disturb(storageDenied)
+	s.applyAilments()
+	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseDeployFailed }))
+	assert.Equal(t, job.ID, s.app().Status.Current.JobID)
+	assert.Nil(t, s.app().Status.Current.Fence)
+
+	s.faults.ailments = nil
+	s.applyAilments()
+	manifest.options.Savepoints.Directory = "s3://bucket/other"
+	s.apply(manifest)
+	s.run(time.Minute)
+	assert.Equal(t, directory, s.app().Status.Current.StopDirectory, "the newest state is in the old directory")
+	s.run(70 * time.Minute)
+	assert.Contains(t, s.app().Status.Current.StopDirectory, "s3://bucket/other", "a checkpoint is newer")
+
+	job.cancelledByHand = true
+	require.NoError(t, s.resolve(job.Cluster.Config().Name).Cancel(t.Context(), job.ID))
+	s.run(5 * time.Minute)
+	assert.Equal(t, string(v1beta1.ReasonJobCancelled), s.app().Status.Reason)
+	assert.Equal(t, 1, s.submitted)
+}
+
+func TestAJobThatRunsOutUnseenAfterAFailedStopIsNotRunAgain(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Records, manifest.Interval = 2000, time.Hour
+	s := updatedWithStopsThatRestart(t, manifest)
+	job := s.life().holder
+	require.True(t, s.runUntil(time.Minute, func() bool { return job.SavepointsInProgress() > 0 }))
+	s.crash(10 * time.Minute)
+	require.True(t, s.runUntil(9*time.Minute, func() bool { return job.ranOut }))
+	for !s.clusters[0].hurt {
+		hit(true, sigkill)(s)
+	}
+	s.run(20 * time.Minute)
+	assert.Equal(t, 1, s.submitted)
+	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)
+}
+
+func TestTheSavepointOfAJobThatWentOnToItsEndIsNotItsState(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Records, manifest.Interval = 500, time.Second
+	s := updatedWithStopsThatRestart(t, manifest)
+	job := s.flink.Jobs()[0]
+	require.True(t, s.runUntil(time.Minute, func() bool { return job.Committed().Savepoint }))
+	s.crash(time.Minute)
+	require.True(t, s.runUntil(25*time.Second, func() bool { return job.State() == flink.Finished }))
+	s.replaceCluster(s.life().manifest(), nil, false, false)
+	assert.Equal(t, v1beta1.ReasonNoRestorePoint, s.reasonAfterVouching())
+}
