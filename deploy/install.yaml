@@ -3228,6 +3228,10 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  halfDoneStop:
+                    description: Whether a stop that failed has completed its savepoint
+                      all the same, and the job has no newer state.
+                    type: boolean
                   host:
                     description: Set for a job on a shared cluster.
                     properties:
@@ -3967,6 +3971,10 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  halfDoneStop:
+                    description: Whether a stop that failed has completed its savepoint
+                      all the same, and the job has no newer state.
+                    type: boolean
                   host:
                     description: Set for a job on a shared cluster.
                     properties:
@@ -5257,6 +5265,10 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  halfDoneStop:
+                    description: Whether a stop that failed has completed its savepoint
+                      all the same, and the job has no newer state.
+                    type: boolean
                   host:
                     description: Set for a job on a shared cluster.
                     properties:

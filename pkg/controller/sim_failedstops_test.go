@@ -49,22 +49,60 @@ func TestTheSavepointOfTheLastAttemptIsUsedThoughTheStatisticsLag(t *testing.T) 
 	assert.Equal(t, job.Committed().Path, s.app().Status.Next.RestorePoint.Path)
 }
 
-func TestAJobIsLeftRunningIfTheSavepointOfItsFailedStopCannotBeRead(t *testing.T) {
+// unableToReadAFailedStop runs an update up to a phase while the new cluster cannot read the savepoints of the stops, which all fail. It then restores the access.
+func unableToReadAFailedStop(t *testing.T, phase v1beta1.Phase) (*simulation, simManifest) {
 	manifest := simManifest{simDesign: plainDesign}
 	manifest.Interval = time.Hour
 	s := updatedWithStopsThatRestart(t, manifest)
-	job := s.life().holder
 	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseSavepointing }))
 	directory := s.app().Status.Current.StopDirectory
 	s.faults.ailments = append(s.faults.ailments, &simAilment{s.clusters[1], func(f *flinktest.Faults) { f.Denied = []string{directory} }})
 	s.disturb(storageDenied)
 	s.applyAilments()
-	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.app().Status.Phase == v1beta1.PhaseDeployFailed }))
+	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.app().Status.Phase == phase }))
+	s.faults.ailments = nil
+	s.applyAilments()
+	return s, manifest
+}
+
+func TestTheSavepointOfAFailedStopOutlivesItsJobManager(t *testing.T) {
+	loseUnseen := func(s *simulation, _ simManifest) {
+		s.crash(time.Minute)
+		for !s.clusters[0].hurt {
+			hit(true, sigkill)(s)
+		}
+	}
+	recreate := func(s *simulation, manifest simManifest) {
+		s.deleteApp(v1beta1.DeleteModeNone, false)
+		s.runUntil(5*time.Minute, func() bool { return s.app() == nil })
+		s.newLife()
+		s.apply(manifest)
+	}
+	for name, test := range map[string]struct {
+		phase v1beta1.Phase
+		end   func(*simulation, simManifest)
+	}{
+		"lost before the fence":   {v1beta1.PhaseRecovering, loseUnseen},
+		"left running, then lost": {v1beta1.PhaseDeployFailed, loseUnseen},
+		"deleted with no stop":    {v1beta1.PhaseDeployFailed, recreate},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, manifest := unableToReadAFailedStop(t, test.phase)
+			job := s.life().holder
+			test.end(s, manifest)
+			require.True(t, s.runUntil(10*time.Minute, func() bool { return s.submitted == 2 }))
+			require.True(t, job.Committed().Savepoint)
+			assert.Equal(t, job.Committed().Path, s.app().Status.Next.RestorePoint.Path)
+		})
+	}
+}
+
+func TestAJobIsLeftRunningIfTheSavepointOfItsFailedStopCannotBeRead(t *testing.T) {
+	s, manifest := unableToReadAFailedStop(t, v1beta1.PhaseDeployFailed)
+	job, directory := s.life().holder, s.app().Status.Current.StopDirectory
 	assert.Equal(t, job.ID, s.app().Status.Current.JobID)
 	assert.Nil(t, s.app().Status.Current.Fence)
 
-	s.faults.ailments = nil
-	s.applyAilments()
 	manifest.options.Savepoints.Directory = "s3://bucket/other"
 	s.apply(manifest)
 	s.run(time.Minute)

@@ -70,15 +70,11 @@ var durationSyntax = regexp.MustCompile(`^(\d{1,12})\s*(|ms|milli.*|s|sec.*|m|mi
 
 func jobExpiry(values map[string]string) time.Duration {
 	for _, store := range []string{"completed-application-store", "jobstore"} {
-		seconds := values[store+".expiration-time"]
-		if seconds == "0" || values[store+".max-capacity"] == "0" {
+		if values[store+".expiration-time"] == "0" || values[store+".max-capacity"] == "0" {
 			return time.Millisecond
 		}
-		if seconds != "" {
-			return ParseDuration(seconds+"s", 0)
-		}
 	}
-	return 0
+	return ParseDuration(cmp.Or(values["completed-application-store.expiration-time"], values["jobstore.expiration-time"], "0")+"s", 0)
 }
 
 // ParseDuration reads one of Flink's durations. It returns zero for one that it does not understand.

@@ -33,4 +33,6 @@ func TestAJobManagerThatKeepsNoEndedJobForgetsItAtOnce(t *testing.T) {
 	for _, key := range []string{"jobstore.expiration-time", "jobstore.max-capacity", "completed-application-store.expiration-time", "completed-application-store.max-capacity"} {
 		assert.Equal(t, time.Millisecond, ReadSettings(map[string]string{key: "0"}).JobExpiry, key)
 	}
+	mixed := map[string]string{"completed-application-store.expiration-time": "60", "jobstore.max-capacity": "0"}
+	assert.Equal(t, time.Millisecond, ReadSettings(mixed).JobExpiry)
 }

@@ -3227,6 +3227,10 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  halfDoneStop:
+                    description: Whether a stop that failed has completed its savepoint
+                      all the same, and the job has no newer state.
+                    type: boolean
                   host:
                     description: Set for a job on a shared cluster.
                     properties:
@@ -3966,6 +3970,10 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  halfDoneStop:
+                    description: Whether a stop that failed has completed its savepoint
+                      all the same, and the job has no newer state.
+                    type: boolean
                   host:
                     description: Set for a job on a shared cluster.
                     properties:
@@ -5256,6 +5264,10 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  halfDoneStop:
+                    description: Whether a stop that failed has completed its savepoint
+                      all the same, and the job has no newer state.
+                    type: boolean
                   host:
                     description: Set for a job on a shared cluster.
                     properties:

@@ -60,7 +60,7 @@ func announce(s *handover.Steps) {
 		s.Note(deleted, "Job %s has ended. State kept: %s", run.JobID, cmp.Or(record.Path, "none, since it finished"))
 	case record.Final:
 		s.Warn(withoutSavepoint, "Job %s left no savepoint. State kept: %s", run.JobID, state)
-	case record.SavepointDirectory != "" && (run.UnresolvedStops > 0 || record.SavepointDirectory != run.StopDirectory):
+	case record.SavepointDirectory != "" && (run.MayHaveStopSavepoint() || record.SavepointDirectory != run.StopDirectory):
 		s.Warn(withoutSavepoint, "Job %s was lost during its stop. The last state seen is %s; newer state may be in %s or %s",
 			run.JobID, state, record.SavepointDirectory, cmp.Or(record.CheckpointDirectory, "no other directory"))
 	default:

@@ -178,7 +178,7 @@ func (s Steps) lastRecordOf(run *v1beta1.Run) workload.Record {
 	switch {
 	case record.Final:
 		record.Fallback, record.SavepointDirectory, record.OutlivedStops = false, "", 0
-	case run.UnresolvedStops > 0, record.SavepointDirectory != run.StopDirectory, s.RanElsewhere(run):
+	case run.MayHaveStopSavepoint(), record.SavepointDirectory != run.StopDirectory, s.RanElsewhere(run):
 	case run.Fence != nil || s.Spec.DeleteMode == v1beta1.DeleteModeNone:
 		// No stop is to come, and a search would fail if access to the directory is denied.
 		record.SavepointDirectory = ""

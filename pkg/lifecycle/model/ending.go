@@ -115,12 +115,6 @@ func (s *Scope) StatisticsCover(run *v1beta1.Run, moment time.Time) bool {
 	return s.PolledAfter(run, moment.Add(s.statisticsLagOf(run))) || s.Expired(moment, s.statisticsWaitOf(run))
 }
 
-// ShowsHalfDoneStop reports whether the statistics show the savepoint of a stop that failed as a job's newest state.
-func (s *Scope) ShowsHalfDoneStop(run *v1beta1.Run) bool {
-	view := s.JobView(run)
-	return run.FinalState == nil && run.Stops > run.OutlivedStops && view.Job != nil && view.Job.State != flink.Finished && view.Checkpoints.FinalSavepoint() != nil
-}
-
 func (s *Scope) mayExplain(run *v1beta1.Run) bool {
 	return s.JobManagerIntact(run) && !s.Expired(run.Fence.Since.Time, s.statisticsWaitOf(run))
 }

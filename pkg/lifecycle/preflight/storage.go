@@ -77,7 +77,7 @@ func (s Steps) markStopDirectory() (flink.Outcome, bool) {
 	}
 	own, done := mark(old.StopDirectory)
 	other := s.StopDirectory(s.SettingsOf(next), old)
-	if !own.Denied() || other == "" || old.Checkpointing == v1beta1.CheckpointingRetained || old.UnresolvedStops > 0 {
+	if !own.Denied() || other == "" || old.Checkpointing == v1beta1.CheckpointingRetained || old.MayHaveStopSavepoint() {
 		return own, done
 	}
 	second, done := mark(other)

@@ -11,11 +11,10 @@ import (
 
 // search has a cluster look for a run's newest state. It is done once the result, which may be nil, is known.
 func (s Steps) search(run *v1beta1.Run, cluster, key string) (*flink.Checkpoint, model.Outcome) {
-	request := s.lookFor(run)
-	if len(request.Directories) == 0 {
+	if len(run.StateDirectories()) == 0 {
 		return nil, model.Done()
 	}
-	look, answered := s.Ask(cluster, key, request)
+	look, answered := s.Ask(cluster, key, lookFor(run))
 	found := look.Result.Newest
 	switch {
 	case !answered:
@@ -73,12 +72,8 @@ func searching(run *v1beta1.Run) model.Outcome {
 }
 
 // lookFor also asks how a job ended, if nobody saw it.
-func (s Steps) lookFor(run *v1beta1.Run) flink.Look {
+func lookFor(run *v1beta1.Run) flink.Look {
 	look := flink.Look{Directories: run.StateDirectories()}
-	// Before the fence, this finds out in time that the savepoint cannot be read, and the job is left running.
-	if run.UnresolvedStops == 0 && s.ShowsHalfDoneStop(run) {
-		look.Directories = append(look.Directories, run.StopDirectory)
-	}
 	if run.IsFenced() && run.Fence.JobState == "" && run.Submission.ArchiveDirectory != "" {
 		look.ArchiveDirectory, look.JobID = run.Submission.ArchiveDirectory, run.JobID
 	}
@@ -86,7 +81,7 @@ func (s Steps) lookFor(run *v1beta1.Run) flink.Look {
 }
 
 func (s Steps) searchAgain(run *v1beta1.Run, cluster, key string) {
-	if look := s.lookFor(run); len(look.Directories) > 0 {
+	if look := lookFor(run); len(look.Directories) > 0 {
 		s.Call(cluster, key, look)
 	}
 }

@@ -112,18 +112,23 @@ func (s Steps) TrackStop(run *v1beta1.Run) {
 	s.noteHalfDoneStop(run)
 }
 
-// noteHalfDoneStop keeps what the statistics show of a job that is being ended, since they go with its JobManager.
+// noteHalfDoneStop keeps what the statistics show of a failed stop's savepoint, since they go with the JobManager.
 func (s Steps) noteHalfDoneStop(run *v1beta1.Run) {
-	if run.Fence != nil && s.ShowsHalfDoneStop(run) {
-		run.UnresolvedStops = max(run.UnresolvedStops, 1)
+	switch view := s.JobView(run); {
+	case run.Stops == run.OutlivedStops:
+		run.HalfDoneStop = false
+	case run.FinalState != nil || view.Job == nil || view.Job.State == flink.Finished || (s.Stopping(run) && run.Fence == nil):
+		// The statistics may show a stop that succeeds.
+	case view.Checkpoints != nil && view.Checkpoints.Stop != nil:
+		run.HalfDoneStop = view.Checkpoints.FinalSavepoint() != nil
 	}
 }
 
 // followDirectory applies an edit of spec.savepoints.directory to the current run, unless an attempt or a pre-flight relies on the old one.
 func (s Steps) followDirectory(run *v1beta1.Run) {
 	reported, phase := s.ClusterOf(run).Flink.Settings != nil, s.Phase()
-	if s.SpecInvalid() || run != s.Current() || run.SavepointDirectory == s.Spec.Savepoints.Directory || !reported || run.Fence != nil || run.UnresolvedStops > 0 ||
-		s.ShowsHalfDoneStop(run) || phase == v1beta1.PhaseSavepointing || phase == v1beta1.PhaseRecovering {
+	if s.SpecInvalid() || run != s.Current() || run.SavepointDirectory == s.Spec.Savepoints.Directory || !reported || run.Fence != nil || run.MayHaveStopSavepoint() ||
+		phase == v1beta1.PhaseSavepointing || phase == v1beta1.PhaseRecovering {
 		return
 	}
 	run.SavepointDirectory = s.Spec.Savepoints.Directory

@@ -76,13 +76,16 @@ func (r *Run) MayHaveDeletedCheckpoint() bool {
 // HasStateDirectory reports whether the job has anywhere to write checkpoints or savepoints.
 func (r *Run) HasStateDirectory() bool { return r.CheckpointDirectory != "" || r.StopDirectory != "" }
 
+// MayHaveStopSavepoint reports whether the job's newest state may be in its StopDirectory.
+func (r *Run) MayHaveStopSavepoint() bool { return r.UnresolvedStops > 0 || r.HalfDoneStop }
+
 // StateDirectories returns the directories in which the job may have left state.
 func (r *Run) StateDirectories() (directories []string) {
 	if r.CheckpointDirectory != "" {
 		directories = append(directories, r.CheckpointDirectory)
 	}
 	// Savepoints may be failing because access to their directory is denied, and then a search there would fail too.
-	if r.UnresolvedStops > 0 {
+	if r.MayHaveStopSavepoint() {
 		directories = append(directories, r.StopDirectory)
 	}
 	//safety:remove search-for-lyfts-savepoint
