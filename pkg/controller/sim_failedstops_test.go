@@ -21,6 +21,12 @@ func updatedWithStopsThatRestart(t *testing.T, manifest simManifest) *simulation
 	return s
 }
 
+func killFirstJobManager(s *simulation) {
+	for !s.clusters[0].hurt {
+		hit(true, sigkill)(s)
+	}
+}
+
 func TestTheSavepointOfAStopThatFailedIsUsedIfItIsTheNewestState(t *testing.T) {
 	manifest := simManifest{simDesign: plainDesign}
 	manifest.Interval = time.Hour
@@ -68,9 +74,7 @@ func unableToReadAFailedStop(t *testing.T, phase v1beta1.Phase) (*simulation, si
 func TestTheSavepointOfAFailedStopOutlivesItsJobManager(t *testing.T) {
 	loseUnseen := func(s *simulation, _ simManifest) {
 		s.crash(time.Minute)
-		for !s.clusters[0].hurt {
-			hit(true, sigkill)(s)
-		}
+		killFirstJobManager(s)
 	}
 	recreate := func(s *simulation, manifest simManifest) {
 		s.deleteApp(v1beta1.DeleteModeNone, false)
@@ -117,6 +121,41 @@ func TestAJobIsLeftRunningIfTheSavepointOfItsFailedStopCannotBeRead(t *testing.T
 	assert.Equal(t, 1, s.submitted)
 }
 
+func TestAnEditOfTheDirectoryDuringAStopThatFailsDoesNotHideItsSavepoint(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Interval = time.Hour
+	s := updatedWithStopsThatRestart(t, manifest)
+	job := s.life().holder
+	require.True(t, s.runUntil(time.Minute, func() bool { return job.SavepointsInProgress() > 0 }))
+	manifest.options.Savepoints.Directory = "s3://bucket/other"
+	s.apply(manifest)
+	s.run(time.Minute)
+	killFirstJobManager(s)
+	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.submitted == 2 }))
+	require.True(t, job.Committed().Savepoint)
+	assert.Equal(t, job.Committed().Path, s.app().Status.Next.RestorePoint.Path)
+}
+
+func TestAJobThatIsLeftRunningAfterAFailedStopCompletesUnseen(t *testing.T) {
+	for _, fallback := range []bool{false, true} {
+		manifest := simManifest{simDesign: plainDesign}
+		manifest.Records, manifest.Interval, manifest.options.FallbackWithoutState = 2000, time.Hour, fallback
+		s := updatedWithStopsThatRestart(t, manifest)
+		job := s.life().holder
+		require.True(t, s.runUntil(time.Minute, func() bool { return job.SavepointsInProgress() > 0 }))
+		s.apply(manifest)
+		s.run(20 * time.Second)
+		require.True(t, s.app().Status.Current.HalfDoneStop)
+		s.crash(30 * time.Minute)
+		require.True(t, s.runUntil(29*time.Minute, func() bool { return job.ranOut }))
+		killFirstJobManager(s)
+		s.run(45 * time.Minute)
+		assert.Equal(t, v1beta1.PhaseCompleted, s.app().Status.Phase, "fallbackWithoutState: %v", fallback)
+		assert.False(t, s.app().Status.Current.HalfDoneStop, "a later update would search for that savepoint")
+		assert.Equal(t, 1, s.submitted)
+	}
+}
+
 func TestAJobThatRunsOutUnseenAfterAFailedStopIsNotRunAgain(t *testing.T) {
 	manifest := simManifest{simDesign: plainDesign}
 	manifest.Records, manifest.Interval = 2000, time.Hour
@@ -125,9 +164,7 @@ func TestAJobThatRunsOutUnseenAfterAFailedStopIsNotRunAgain(t *testing.T) {
 	require.True(t, s.runUntil(time.Minute, func() bool { return job.SavepointsInProgress() > 0 }))
 	s.crash(10 * time.Minute)
 	require.True(t, s.runUntil(9*time.Minute, func() bool { return job.ranOut }))
-	for !s.clusters[0].hurt {
-		hit(true, sigkill)(s)
-	}
+	killFirstJobManager(s)
 	s.run(20 * time.Minute)
 	assert.Equal(t, 1, s.submitted)
 	assert.Equal(t, string(v1beta1.ReasonNoRestorePoint), s.app().Status.Reason)

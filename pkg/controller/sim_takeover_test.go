@@ -212,9 +212,7 @@ func TestTheCodeOfTheNextJobShowsWhereALostAdoptedJobHasItsCheckpoints(t *testin
 	s.life().legacy.applied = 1
 	s.startOperator()
 	s.run(time.Minute)
-	for !s.clusters[0].hurt {
-		hit(true, sigkill)(s)
-	}
+	killFirstJobManager(s)
 	s.faults.statisticsDown--
 	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.submitted == 2 && s.runsPlainly() }))
 	assert.Contains(t, s.app().Status.Current.RestorePoint.Path, "/own/"+lyft.old.job.ID)

@@ -86,7 +86,7 @@ func summaryOfRuns(version *v1beta1.Version) (text string) {
 			name  string
 		}{
 			{run.Submission != nil && !run.Seen, "submitted"}, {run.Seen, "seen"}, {run.LastCheckpoint != nil, "checkpointed"},
-			{run.UnresolvedStops > 0, "asked to stop"}, {run.Fence != nil && !run.Fence.Done, "fencing"}, {run.IsFenced(), "fenced"},
+			{run.UnresolvedStops > 0, "asked to stop"}, {run.HalfDoneStop, "half stopped"}, {run.Fence != nil && !run.Fence.Done, "fencing"}, {run.IsFenced(), "fenced"},
 			{run.Fence != nil && run.Fence.TasksUnconfirmed, "tasks unconfirmed"},
 			{run.Fence != nil && run.Fence.RemovingCluster, "removed"}, {run.FinalState != nil, "state known"}, {run.Ended != nil, "ended"},
 		} {

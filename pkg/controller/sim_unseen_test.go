@@ -46,9 +46,7 @@ func TestSimulationOfAJarThatIsReplaced(t *testing.T) {
 	design.Nonce = 1
 	s := deployed(t, simManifest{simDesign: design})
 	s.replaceJar()
-	for !s.clusters[0].hurt {
-		hit(true, sigkill)(s)
-	}
+	killFirstJobManager(s)
 	s.run(10 * time.Minute)
 	require.Empty(t, s.failure, "SIM_SEED=1 breaks %s", s.failure)
 	assert.Equal(t, v1beta1.ReasonJarUnavailable, s.reasonAfterVouching())

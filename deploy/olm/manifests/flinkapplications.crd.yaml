@@ -3229,7 +3229,7 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   halfDoneStop:
                     description: Whether a stop that failed has completed its savepoint
-                      all the same, and the job has no newer state.
+                      all the same, which may be the job's newest state.
                     type: boolean
                   host:
                     description: Set for a job on a shared cluster.
@@ -3972,7 +3972,7 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   halfDoneStop:
                     description: Whether a stop that failed has completed its savepoint
-                      all the same, and the job has no newer state.
+                      all the same, which may be the job's newest state.
                     type: boolean
                   host:
                     description: Set for a job on a shared cluster.
@@ -5266,7 +5266,7 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   halfDoneStop:
                     description: Whether a stop that failed has completed its savepoint
-                      all the same, and the job has no newer state.
+                      all the same, which may be the job's newest state.
                     type: boolean
                   host:
                     description: Set for a job on a shared cluster.

@@ -61,7 +61,7 @@ func announce(s *handover.Steps) {
 	case record.Final:
 		s.Warn(withoutSavepoint, "Job %s left no savepoint. State kept: %s", run.JobID, state)
 	case record.SavepointDirectory != "" && (run.MayHaveStopSavepoint() || record.SavepointDirectory != run.StopDirectory):
-		s.Warn(withoutSavepoint, "Job %s was lost during its stop. The last state seen is %s; newer state may be in %s or %s",
+		s.Warn(withoutSavepoint, "Job %s was not seen to stop with a savepoint. The last state seen is %s; newer state may be in %s or %s",
 			run.JobID, state, record.SavepointDirectory, cmp.Or(record.CheckpointDirectory, "no other directory"))
 	default:
 		s.Warn(withoutSavepoint, "Job %s left no savepoint. The last state seen is %s; a newer checkpoint may be in %s",

@@ -16,6 +16,10 @@ func (s Steps) search(run *v1beta1.Run, cluster, key string) (*flink.Checkpoint,
 	}
 	look, answered := s.Ask(cluster, key, lookFor(run))
 	found := look.Result.Newest
+	// Each stop is known to have failed, so the job has gone on from that savepoint to its end.
+	if look.Result.Finished && found != nil && run.Stops > 0 && run.UnresolvedStops == 0 && model.LiesIn(found.Path, run.StopDirectory) {
+		found, run.HalfDoneStop = nil, false
+	}
 	switch {
 	case !answered:
 		return nil, searching(run)

@@ -104,20 +104,20 @@ func (s Steps) takesAnotherSavepoint(run *v1beta1.Run) bool {
 
 // TrackStop brings what a submitted run knows of its stops up to date.
 func (s Steps) TrackStop(run *v1beta1.Run) {
-	s.followDirectory(run)
 	if s.Stopping(run) {
 		s.resolveStop(run)
 	}
 	s.noteOutlivedStops(run)
 	s.noteHalfDoneStop(run)
+	s.followDirectory(run)
 }
 
 // noteHalfDoneStop keeps what the statistics show of a failed stop's savepoint, since they go with the JobManager.
 func (s Steps) noteHalfDoneStop(run *v1beta1.Run) {
 	switch view := s.JobView(run); {
-	case run.Stops == run.OutlivedStops:
+	case run.Stops == run.OutlivedStops, view.Job != nil && view.Job.State == flink.Finished:
 		run.HalfDoneStop = false
-	case run.FinalState != nil || view.Job == nil || view.Job.State == flink.Finished || (s.Stopping(run) && run.Fence == nil):
+	case run.FinalState != nil || view.Job == nil || (s.Stopping(run) && run.Fence == nil):
 		// The statistics may show a stop that succeeds.
 	case view.Checkpoints != nil && view.Checkpoints.Stop != nil:
 		run.HalfDoneStop = view.Checkpoints.FinalSavepoint() != nil
@@ -129,6 +129,10 @@ func (s Steps) followDirectory(run *v1beta1.Run) {
 	reported, phase := s.ClusterOf(run).Flink.Settings != nil, s.Phase()
 	if s.SpecInvalid() || run != s.Current() || run.SavepointDirectory == s.Spec.Savepoints.Directory || !reported || run.Fence != nil || run.MayHaveStopSavepoint() ||
 		phase == v1beta1.PhaseSavepointing || phase == v1beta1.PhaseRecovering {
+		return
+	}
+	if run.Stops > run.OutlivedStops && !s.StatisticsCover(run, s.PhaseSince()) {
+		// A stop that has just failed may have left its savepoint in the old one.
 		return
 	}
 	run.SavepointDirectory = s.Spec.Savepoints.Directory

@@ -76,7 +76,7 @@ type Run struct {
 	Stops int32 `json:"stops,omitempty"`
 	// Number of those that may have left a savepoint.
 	UnresolvedStops int32 `json:"unresolvedStops,omitempty"`
-	// Whether a stop that failed has completed its savepoint all the same, and the job has no newer state.
+	// Whether a stop that failed has completed its savepoint all the same, which may be the job's newest state.
 	HalfDoneStop bool `json:"halfDoneStop,omitempty"`
 	// How many of its stops the job has gone on after. A savepoint that one of those has left is not its newest state.
 	OutlivedStops int32 `json:"outlivedStops,omitempty"`
