@@ -3235,6 +3235,10 @@ spec:
                   host:
                     description: Set for a job on a shared cluster.
                     properties:
+                      checkedBy:
+                        description: 'The JobManager that is checking the job''s program:
+                          the UID and restart count of its pod.'
+                        type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
                           the one that a rollback would like.'
@@ -3978,6 +3982,10 @@ spec:
                   host:
                     description: Set for a job on a shared cluster.
                     properties:
+                      checkedBy:
+                        description: 'The JobManager that is checking the job''s program:
+                          the UID and restart count of its pod.'
+                        type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
                           the one that a rollback would like.'
@@ -5272,6 +5280,10 @@ spec:
                   host:
                     description: Set for a job on a shared cluster.
                     properties:
+                      checkedBy:
+                        description: 'The JobManager that is checking the job''s program:
+                          the UID and restart count of its pod.'
+                        type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
                           the one that a rollback would like.'

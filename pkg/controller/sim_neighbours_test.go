@@ -6,8 +6,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
 )
 
 func TestSimulationOfANewGuestThatEndsTheJobManager(t *testing.T) {
@@ -25,6 +27,46 @@ func TestSimulationOfANewGuestThatEndsTheJobManager(t *testing.T) {
 		assert.LessOrEqual(t, len(s.clusters), 8, seed)
 		s.close()
 	}
+}
+
+// High availability keeps the cluster, so no new one ends the attempts.
+func TestSimulationOfAGuestThatEndsAJobManagerWhichReturns(t *testing.T) {
+	for name, row := range map[string]struct {
+		hasRun     bool
+		mostLosses int
+	}{"first deploy": {false, 6}, "update": {true, 3}} {
+		s := newSimulation(1, false)
+		t.Cleanup(s.close)
+		shared := s.startShared()
+		shared.host.HighAvailability = &v1beta1.HighAvailability{StorageDir: "s3://bucket/ha"}
+		culprit := shared.guests[2]
+		if !row.hasRun {
+			shared.guests = shared.guests[:2]
+		}
+		shared.applyAll()
+		require.True(t, s.runUntil(time.Minute, shared.allRun), name)
+		s.run(time.Minute)
+
+		shared.guests = append(shared.guests[:2], culprit)
+		culprit.defect, culprit.nonce = exitInMain, 1
+		s.disturb(jobManagerLost)
+		shared.applyGuest(culprit)
+		s.run(2 * time.Hour)
+		require.Empty(t, s.failure, name)
+		status := shared.named(culprit.name).Status
+		assert.Equal(t, v1beta1.PhaseDeployFailed, status.Phase, name)
+		assert.Equal(t, row.mostLosses, restartsOfContainers(s), name)
+		assert.True(t, shared.isReady(simKey.Name) && shared.isReady(shared.guests[0].name) && shared.isReady(shared.guests[1].name), shared.describeAll())
+	}
+}
+
+func restartsOfContainers(s *simulation) (restarts int) {
+	for _, pod := range kubesim.List[*corev1.Pod](&s.server.Store) {
+		for _, container := range pod.Status.ContainerStatuses {
+			restarts += int(container.RestartCount)
+		}
+	}
+	return restarts
 }
 
 func TestSimulationOfSlotsThatComeLate(t *testing.T) {

@@ -3234,6 +3234,10 @@ spec:
                   host:
                     description: Set for a job on a shared cluster.
                     properties:
+                      checkedBy:
+                        description: 'The JobManager that is checking the job''s program:
+                          the UID and restart count of its pod.'
+                        type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
                           the one that a rollback would like.'
@@ -3977,6 +3981,10 @@ spec:
                   host:
                     description: Set for a job on a shared cluster.
                     properties:
+                      checkedBy:
+                        description: 'The JobManager that is checking the job''s program:
+                          the UID and restart count of its pod.'
+                        type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
                           the one that a rollback would like.'
@@ -5271,6 +5279,10 @@ spec:
                   host:
                     description: Set for a job on a shared cluster.
                     properties:
+                      checkedBy:
+                        description: 'The JobManager that is checking the job''s program:
+                          the UID and restart count of its pod.'
+                        type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
                           the one that a rollback would like.'

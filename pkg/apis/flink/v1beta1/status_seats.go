@@ -20,6 +20,8 @@ type Host struct {
 	Cluster string `json:"cluster,omitempty"`
 	// The slots that the job needs.
 	Slots int32 `json:"slots,omitempty"`
+	// The JobManager that is checking the job's program: the UID and restart count of its pod.
+	CheckedBy string `json:"checkedBy,omitempty"`
 	// The last move to a newer cluster, if it was given up.
 	FailedMove *FailedMove `json:"failedMove,omitempty"`
 }
