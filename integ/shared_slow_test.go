@@ -113,6 +113,19 @@ func TestAJobIsFencedAloneOnAClusterWithHighAvailability(t *testing.T) {
 	bystander.awaitReason(v1beta1.ReasonJobRunning, bystander.job)
 	orders.data.AssertStateKept(orphanReplay)
 	bystander.assertStateKept()
+
+	// A main() may be what ends the JobManager, so a loss during its check counts as an attempt.
+	orders.patch(harness.Patch{"forceRollback": nil, "programArgs": orders.data.Args("--main-delay", "10000")})
+	orders.await("a check", func(app *v1beta1.FlinkApplication) bool {
+		return app.Status.Next != nil && app.Status.Next.Host != nil && app.Status.Next.Host.CheckedBy != ""
+	})
+	host.Signal(host.CurrentPods(harness.JobManager)[0], "KILL")
+	progress := orders.await("another attempt", func(app *v1beta1.FlinkApplication) bool {
+		return app.Status.Handover != nil && app.Status.Handover.FailedRuns > 0
+	}).Status.Handover
+	assert.Contains(t, progress.LastFailure.Message, "was lost while it tried the job's main()")
+	orders.awaitJob(v1beta1.SourceSavepoint)
+	orders.data.AssertStateKept(orphanReplay)
 }
 
 func TestJobsWhoseMainHangsHoldUpNoNeighbour(t *testing.T) {
