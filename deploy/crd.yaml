@@ -3235,8 +3235,8 @@ spec:
                     description: Set for a job on a shared cluster.
                     properties:
                       checkedBy:
-                        description: 'The JobManager that is checking the job''s program:
-                          the UID and restart count of its pod.'
+                        description: 'The JobManagers that are fetching or checking
+                          the job''s program: the UID and restart count of each pod.'
                         type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
@@ -3254,7 +3254,8 @@ spec:
                             type: string
                           retryAt:
                             description: When it tries again. It does not if it had
-                              been stopped for the move.
+                              been stopped for the move, or if the new JobManager
+                              was lost at each attempt.
                             format: date-time
                             type: string
                         type: object
@@ -3982,8 +3983,8 @@ spec:
                     description: Set for a job on a shared cluster.
                     properties:
                       checkedBy:
-                        description: 'The JobManager that is checking the job''s program:
-                          the UID and restart count of its pod.'
+                        description: 'The JobManagers that are fetching or checking
+                          the job''s program: the UID and restart count of each pod.'
                         type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
@@ -4001,7 +4002,8 @@ spec:
                             type: string
                           retryAt:
                             description: When it tries again. It does not if it had
-                              been stopped for the move.
+                              been stopped for the move, or if the new JobManager
+                              was lost at each attempt.
                             format: date-time
                             type: string
                         type: object
@@ -5280,8 +5282,8 @@ spec:
                     description: Set for a job on a shared cluster.
                     properties:
                       checkedBy:
-                        description: 'The JobManager that is checking the job''s program:
-                          the UID and restart count of its pod.'
+                        description: 'The JobManagers that are fetching or checking
+                          the job''s program: the UID and restart count of each pod.'
                         type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
@@ -5299,7 +5301,8 @@ spec:
                             type: string
                           retryAt:
                             description: When it tries again. It does not if it had
-                              been stopped for the move.
+                              been stopped for the move, or if the new JobManager
+                              was lost at each attempt.
                             format: date-time
                             type: string
                         type: object

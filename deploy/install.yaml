@@ -3236,8 +3236,8 @@ spec:
                     description: Set for a job on a shared cluster.
                     properties:
                       checkedBy:
-                        description: 'The JobManager that is checking the job''s program:
-                          the UID and restart count of its pod.'
+                        description: 'The JobManagers that are fetching or checking
+                          the job''s program: the UID and restart count of each pod.'
                         type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
@@ -3255,7 +3255,8 @@ spec:
                             type: string
                           retryAt:
                             description: When it tries again. It does not if it had
-                              been stopped for the move.
+                              been stopped for the move, or if the new JobManager
+                              was lost at each attempt.
                             format: date-time
                             type: string
                         type: object
@@ -3983,8 +3984,8 @@ spec:
                     description: Set for a job on a shared cluster.
                     properties:
                       checkedBy:
-                        description: 'The JobManager that is checking the job''s program:
-                          the UID and restart count of its pod.'
+                        description: 'The JobManagers that are fetching or checking
+                          the job''s program: the UID and restart count of each pod.'
                         type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
@@ -4002,7 +4003,8 @@ spec:
                             type: string
                           retryAt:
                             description: When it tries again. It does not if it had
-                              been stopped for the move.
+                              been stopped for the move, or if the new JobManager
+                              was lost at each attempt.
                             format: date-time
                             type: string
                         type: object
@@ -5281,8 +5283,8 @@ spec:
                     description: Set for a job on a shared cluster.
                     properties:
                       checkedBy:
-                        description: 'The JobManager that is checking the job''s program:
-                          the UID and restart count of its pod.'
+                        description: 'The JobManagers that are fetching or checking
+                          the job''s program: the UID and restart count of each pod.'
                         type: string
                       cluster:
                         description: 'Which of its clusters has the seat. Until then:
@@ -5300,7 +5302,8 @@ spec:
                             type: string
                           retryAt:
                             description: When it tries again. It does not if it had
-                              been stopped for the move.
+                              been stopped for the move, or if the new JobManager
+                              was lost at each attempt.
                             format: date-time
                             type: string
                         type: object

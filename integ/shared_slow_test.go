@@ -123,7 +123,7 @@ func TestAJobIsFencedAloneOnAClusterWithHighAvailability(t *testing.T) {
 	progress := orders.await("another attempt", func(app *v1beta1.FlinkApplication) bool {
 		return app.Status.Handover != nil && app.Status.Handover.FailedRuns > 0
 	}).Status.Handover
-	assert.Contains(t, progress.LastFailure.Message, "was lost while it tried the job's main()")
+	assert.Contains(t, progress.LastFailure.Message, "was lost while it checked the job")
 	orders.awaitJob(v1beta1.SourceSavepoint)
 	orders.data.AssertStateKept(orphanReplay)
 }

@@ -127,13 +127,31 @@ func TestAnEditOfTheDirectoryDuringAStopThatFailsDoesNotHideItsSavepoint(t *test
 	s := updatedWithStopsThatRestart(t, manifest)
 	job := s.life().holder
 	require.True(t, s.runUntil(time.Minute, func() bool { return job.SavepointsInProgress() > 0 }))
+	// The edit waits for the statistics, however late they are.
+	s.faults.statisticsDown++
+	s.disturbFor(statisticsDown, 40*time.Second, func() { s.faults.statisticsDown-- })
 	manifest.options.Savepoints.Directory = "s3://bucket/other"
 	s.apply(manifest)
-	s.run(time.Minute)
+	s.run(2 * time.Minute)
 	killFirstJobManager(s)
 	require.True(t, s.runUntil(10*time.Minute, func() bool { return s.submitted == 2 }))
 	require.True(t, job.Committed().Savepoint)
 	assert.Equal(t, job.Committed().Path, s.app().Status.Next.RestorePoint.Path)
+}
+
+func TestAnEditOfTheDirectoryLateInADeletionDoesNotHideTheSavepointOfAFailedStop(t *testing.T) {
+	manifest := simManifest{simDesign: plainDesign}
+	manifest.Interval, manifest.options.DeleteMode = time.Hour, v1beta1.DeleteModeSavepointRequired
+	s := deployed(t, manifest)
+	job := s.life().holder
+	s.faults.ailments = []*simAilment{{s.clusters[0], func(f *flinktest.Faults) { f.AfterSavepoint, f.SnapshotDelay = flinktest.JobRestarts, 10*time.Second }}}
+	s.applyAilments()
+	s.deleteApp(v1beta1.DeleteModeSavepointRequired, false)
+	require.True(t, s.runUntil(time.Minute, func() bool { return job.SavepointsInProgress() > 0 }))
+	manifest.options.Savepoints.Directory = "s3://bucket/other"
+	s.apply(manifest)
+	require.True(t, s.runUntil(time.Minute, func() bool { return s.app().Status.Current.HalfDoneStop }))
+	assert.Contains(t, job.Committed().Path, s.app().Status.Current.StopDirectory)
 }
 
 func TestAJobThatIsLeftRunningAfterAFailedStopCompletesUnseen(t *testing.T) {

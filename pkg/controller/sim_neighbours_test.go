@@ -10,6 +10,7 @@ import (
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/controller/internal/kubesim"
+	"github.com/flinkoperator/flinkoperator/pkg/flink/flinktest"
 )
 
 func TestSimulationOfANewGuestThatEndsTheJobManager(t *testing.T) {
@@ -58,6 +59,26 @@ func TestSimulationOfAGuestThatEndsAJobManagerWhichReturns(t *testing.T) {
 		assert.Equal(t, row.mostLosses, restartsOfContainers(s), name)
 		assert.True(t, shared.isReady(simKey.Name) && shared.isReady(shared.guests[0].name) && shared.isReady(shared.guests[1].name), shared.describeAll())
 	}
+}
+
+func TestSimulationOfAGuestThatEndsTheJobManagerThatItMovesTo(t *testing.T) {
+	s := newSimulation(1, false)
+	defer s.close()
+	shared := s.startShared()
+	shared.host.HighAvailability = &v1beta1.HighAvailability{StorageDir: "s3://bucket/ha"}
+	shared.applyAll()
+	require.True(t, s.runUntil(time.Minute, shared.allRun))
+
+	s.disturb(jobManagerLost)
+	s.faults.ailments = []*simAilment{{apply: func(f *flinktest.Faults) { f.TooLarge = "payments" }}}
+	s.applyAilments()
+	shared.host.RestartNonce = "1"
+	shared.applyAll()
+	s.run(time.Hour)
+	require.Empty(t, s.failure)
+	assert.Equal(t, 3, restartsOfContainers(s))
+	assert.Contains(t, s.app().Status.Conditions[0].Message, "Application payments stays on cluster")
+	assert.Equal(t, []int{2, 2, 1}, []int{len(shared.jobsOf("bystander")), len(shared.jobsOf("orders")), len(shared.jobsOf("payments"))})
 }
 
 func restartsOfContainers(s *simulation) (restarts int) {

@@ -43,7 +43,7 @@ func (m *machine) giveUp(failure v1beta1.Failure) {
 		m.Certificate.RefuseRenewal(failure.Message)
 		m.moveTo(m.desired.Revision())
 	case m.Moving():
-		m.desired.RefuseMove(failure.Message)
+		m.desired.RefuseMove(failure)
 		m.moveTo(m.desired.Revision())
 	case m.Current() == nil || m.CanGoBack():
 		if next.Revision == m.Review.Hash && !m.SpecInvalid() && (m.desired.Held() || m.desired.IsWanted(next)) {
@@ -85,12 +85,18 @@ func (m *machine) retry(failure v1beta1.Failure) {
 	progress.LastFailure = &failure
 	if beyond := progress.FailedRuns - model.QuickRetries; beyond > 0 {
 		progress.RetryAt = model.StoredTime(m.Now.Add(model.Doubled(retryPause, beyond, m.Policy.MaxErrDuration) + staggerOf(failed)))
+	} else if failed.Host != nil && failed.Host.CheckedBy != "" {
+		progress.RetryAt = model.StoredTime(m.Now.Add(staggerOf(failed)))
 	}
 	event := "JobSubmissionFailed"
 	if progress.Cause == v1beta1.CauseRollback {
 		event = "RollbackFailed"
 	}
-	m.Warn(event, "%s. Trying again on a new cluster", failure.Message)
+	where := " on a new cluster"
+	if failed.Host != nil {
+		where = ""
+	}
+	m.Warn(event, "%s. Trying again%s", failure.Message, where)
 	m.dropNext()
 	m.beginRun(failed.Revision, failed.Rewind)
 	m.Next().Changelog = failed.Changelog

@@ -73,6 +73,8 @@ type Faults struct {
 	FailSnapshot bool
 	// SnapshotDelay is added to each checkpoint and savepoint that begins.
 	SnapshotDelay time.Duration
+	// TooLarge is an argument of the programs whose check ends the JobManager, as by filling its heap.
+	TooLarge string
 	// AfterSavepoint is what goes wrong in a stop once its savepoint is written.
 	AfterSavepoint Mishap
 }

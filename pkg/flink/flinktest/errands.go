@@ -150,7 +150,7 @@ func (m *JobManager) Check(ctx context.Context, source flink.Program, directorie
 	if cause := program.broken(); cause != "" {
 		return flink.Verdict{Broken: cause}, nil
 	}
-	if program.crash == "exit" {
+	if program.crash == "exit" || (m.cluster.faults.TooLarge != "" && slices.Contains(program.Arguments, m.cluster.faults.TooLarge)) {
 		m.Terminate()
 		return flink.Verdict{}, errNoAnswer
 	}

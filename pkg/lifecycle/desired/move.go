@@ -22,18 +22,19 @@ func (s Steps) HostHasMoved() bool {
 }
 
 // RefuseMove gives the move in progress up. The fault may lie with the session cluster, so the spec is not blamed.
-func (s Steps) RefuseMove(message string) {
+func (s Steps) RefuseMove(failure v1beta1.Failure) {
 	old, next := s.Current(), s.Next()
-	failed := &v1beta1.FailedMove{Message: message}
+	failed := &v1beta1.FailedMove{Message: failure.Message}
 	if host := s.Observed.Related[old.Host.Name]; host != nil {
 		failed.Cluster = host.Status.OpenCluster()
 	}
 	if next.Created {
 		failed.Cluster = next.Host.Cluster
 	}
-	if old.Fence == nil {
+	// The job's main() may be what ends the new JobManager, and with that the jobs that have moved.
+	if old.Fence == nil && failure.Reason != v1beta1.ReasonJobLost {
 		failed.RetryAt = model.StoredTime(s.Now.Add(movePause))
 	}
 	old.Host.FailedMove = failed
-	s.Warn(string(v1beta1.ReasonMoveFailed), "The job cannot move to the new cluster of session cluster %s: %s", old.Host.Name, message)
+	s.Warn(string(v1beta1.ReasonMoveFailed), "The job cannot move to the new cluster of session cluster %s: %s", old.Host.Name, failure.Message)
 }

@@ -115,6 +115,12 @@ func (s *Scope) StatisticsCover(run *v1beta1.Run, moment time.Time) bool {
 	return s.PolledAfter(run, moment.Add(s.statisticsLagOf(run))) || s.Expired(moment, s.statisticsWaitOf(run))
 }
 
+// StatisticsReadAfter is StatisticsCover for what can wait without a limit.
+func (s *Scope) StatisticsReadAfter(run *v1beta1.Run, moment time.Time) bool {
+	fresh := moment.Add(s.statisticsLagOf(run))
+	return s.PolledAfter(run, fresh) && s.JobView(run).DetailedAt.After(fresh)
+}
+
 func (s *Scope) mayExplain(run *v1beta1.Run) bool {
 	return s.JobManagerIntact(run) && !s.Expired(run.Fence.Since.Time, s.statisticsWaitOf(run))
 }

@@ -111,8 +111,12 @@ func (s *Scope) OutOfDeleteTime(run *v1beta1.Run) bool {
 
 // AwaitNextAttempt is done unless the handover pauses after runs that have failed.
 func (s *Scope) AwaitNextAttempt() Outcome {
-	if handover := s.Handover(); handover.FailedRuns > QuickRetries && s.Paused() {
+	switch handover := s.Handover(); {
+	case handover.FailedRuns == 0 || !s.Paused():
+	case handover.FailedRuns > QuickRetries:
 		return StallPatiently(handover.LastFailure.Reason, "%s", handover.LastFailure.Message)
+	case handover.LastFailure.Reason == v1beta1.ReasonJobLost:
+		return WaitPatiently(handover.LastFailure.Reason, "%s. Trying again", handover.LastFailure.Message)
 	}
 	return Done()
 }

@@ -9,10 +9,17 @@ import (
 // FetchJars is done once a cluster has the next run's jars, so that no download counts as downtime.
 // A failure is tried again until the phase's deadline, since a network or a mesh's proxy may only be late.
 func (s Steps) FetchJars(cluster string) model.Outcome {
-	if outcome := s.fetchOwnJar(cluster); !outcome.IsDone() {
+	if outcome := s.spareNeighbours(); !outcome.IsDone() {
 		return outcome
 	}
-	return s.bundle(cluster)
+	outcome := s.fetchOwnJar(cluster)
+	if outcome.IsDone() {
+		outcome = s.bundle(cluster)
+	}
+	if outcome.Verdict == model.VerdictWait {
+		s.noteChecker()
+	}
+	return outcome
 }
 
 func (s Steps) fetchOwnJar(cluster string) model.Outcome {

@@ -25,12 +25,10 @@ type Findings struct {
 // CheckUpdate starts the checks of the program and of storage. It is done unless one has failed, so they may still be under way.
 // They need no slots, so they run while the TaskManagers start.
 func (s Steps) CheckUpdate() (Findings, model.Outcome) {
-	program, checked := s.checkProgram()
+	program, programChecked := s.checkProgram()
 	storage, storageChecked := s.checkStorage()
-	findings := Findings{Complete: checked.IsDone() && storageChecked, SavepointFutile: storage.futile, Program: program}
+	findings := Findings{Complete: programChecked && storageChecked, SavepointFutile: storage.futile, Program: program}
 	switch {
-	case checked.Verdict == model.VerdictRetry:
-		return findings, checked
 	case program.Broken != "":
 		return findings, model.FailProgram("The new job", program.Broken)
 	case program.Misfit != "":

@@ -22,14 +22,11 @@ func (s Steps) LearnPlan() model.Outcome {
 	if broken := last.Result.Verdict.Broken; mustAnswer && broken != "" {
 		return model.FailProgram("The job", broken)
 	}
-	if outcome := s.spareNeighbours(); !outcome.IsDone() {
-		return outcome
-	}
 	if (mustAnswer || last.Attempts < model.StorageAttempts) && !last.Succeeded() && !last.Refused() {
 		s.Call(next.Cluster, key, flink.Check{Program: s.programToCheck()})
+		s.noteChecker()
 		return model.Wait(v1beta1.ReasonRunningPreflight, "Checking on cluster %s where job %s keeps its checkpoints", next.Cluster, next.JobID)
 	}
-	s.endCheck()
 	next.Plan, next.Changelog = &last.Result.Verdict.Plan, next.Changelog || last.Result.Verdict.Changelog
 	return model.Done()
 }
@@ -41,34 +38,31 @@ func (s Steps) programToCheck() flink.Program {
 	return program
 }
 
-// checkProgram runs the new job's main() without submitting it, and is done once the verdict is known.
-func (s Steps) checkProgram() (flink.Verdict, model.Outcome) {
+// checkProgram runs the new job's main() without submitting it, and reports whether the verdict is known.
+func (s Steps) checkProgram() (flink.Verdict, bool) {
 	if s.Spec.Preflight != v1beta1.PreflightFull || s.Suspending() {
-		return flink.Verdict{}, model.Done()
+		return flink.Verdict{}, true
 	}
 	if !s.CanTryProgram() {
-		return flink.Verdict{Inconclusive: "no cluster can try the new job before the old one has stopped"}, model.Done()
+		return flink.Verdict{Inconclusive: "no cluster can try the new job before the old one has stopped"}, true
 	}
 	next := s.Next()
 	check := flink.Check{Program: s.programToCheck(), Directories: s.stateToFit()}
 	// An edit of these options, or the old job's first checkpoint, calls for a new verdict from the same cluster.
 	key := fmt.Sprint("check ", next.JobID, check.Program.AllowNonRestoredState, check.Program.AllowChangedState, s.Spec.SavepointDisabled, s.Predecessor().LastCheckpoint == nil)
-	if outcome := s.spareNeighbours(); !outcome.IsDone() {
-		return flink.Verdict{}, outcome
-	}
 	last, answered := s.Ask(s.PreflightCluster(), key, check)
 	if !answered {
-		return flink.Verdict{}, s.Checking()
+		s.noteChecker()
 	}
-	if s.endCheck(); last.Err != nil {
-		return flink.Verdict{Inconclusive: last.Err.Error()}, model.Done()
+	if answered && last.Err != nil {
+		return flink.Verdict{Inconclusive: last.Err.Error()}, true
 	}
 	next.Changelog = next.Changelog || last.Result.Verdict.Changelog
 	// The old cluster's settings may differ from those that the job will get.
-	if s.PreflightCluster() == next.Cluster {
+	if answered && s.PreflightCluster() == next.Cluster {
 		next.Plan = &last.Result.Verdict.Plan
 	}
-	return last.Result.Verdict, model.Done()
+	return last.Result.Verdict, answered
 }
 
 // stateToFit returns the directories of the state that the next run will get.

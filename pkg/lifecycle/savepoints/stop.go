@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
 	"github.com/flinkoperator/flinkoperator/pkg/flink"
@@ -49,6 +50,9 @@ func (s Steps) attemptDue(run *v1beta1.Run, retries int32) (bool, model.Outcome)
 		return false, s.awaitStatistics(run)
 	case s.Paused():
 		return false, model.Trouble(v1beta1.ReasonSavepointFailed, "%s. Trying again", handover.LastFailure.Message)
+	case run.SavepointDirectory != s.Spec.Savepoints.Directory && !s.awaitStatistics(run).IsDone():
+		// An edit of the directory applies only after that, and may be what lets the next attempt succeed.
+		return false, s.awaitStatistics(run)
 	//safety:remove wait-for-a-savepoint-in-progress
 	case s.takesAnotherSavepoint(run):
 		return false, model.WaitPatiently(v1beta1.ReasonTakingSavepoint, "Waiting for the savepoint of job %s that is in progress", run.JobID)
@@ -68,15 +72,18 @@ func (s Steps) attemptDue(run *v1beta1.Run, retries int32) (bool, model.Outcome)
 
 // awaitStatistics is done once Flink's cached statistics would show a savepoint that the last attempt completed before it failed.
 func (s Steps) awaitStatistics(run *v1beta1.Run) model.Outcome {
-	handover := s.Handover()
-	if run.Stops == run.OutlivedStops || run.UnresolvedStops > 0 || handover.RetryAt == nil || !s.JobView(run).Answers() {
-		return model.Done()
-	}
-	failedAt := handover.RetryAt.Add(-s.Policy.SavepointBackoff(handover.FailedStops))
-	if s.StatisticsCover(run, failedAt) {
+	if run.Stops == run.OutlivedStops || run.UnresolvedStops > 0 || s.Handover().RetryAt == nil || !s.JobView(run).Answers() || s.StatisticsCover(run, s.lastFailedAt()) {
 		return model.Done()
 	}
 	return model.WaitPatiently(v1beta1.ReasonLookingForState, "Finding out whether the failed stop of job %s has left a savepoint", run.JobID)
+}
+
+// lastFailedAt is when the last attempt failed. Once its phase is over, it is the start of the present one.
+func (s Steps) lastFailedAt() time.Time {
+	if handover := s.Handover(); handover != nil && handover.FailedStops > 0 && handover.RetryAt != nil {
+		return handover.RetryAt.Add(-s.Policy.SavepointBackoff(handover.FailedStops))
+	}
+	return s.PhaseSince()
 }
 
 // isStarting is true, for a short while, of a job that has never failed and whose tasks do not all run yet. Flink would refuse it a savepoint.
@@ -131,7 +138,7 @@ func (s Steps) followDirectory(run *v1beta1.Run) {
 		phase == v1beta1.PhaseSavepointing || phase == v1beta1.PhaseRecovering {
 		return
 	}
-	if run.Stops > run.OutlivedStops && !s.StatisticsCover(run, s.PhaseSince()) {
+	if run.Stops > run.OutlivedStops && !s.StatisticsReadAfter(run, s.lastFailedAt()) {
 		// A stop that has just failed may have left its savepoint in the old one.
 		return
 	}

@@ -110,6 +110,23 @@ func TestANewGuestIsNotSubmittedUnchecked(t *testing.T) {
 	assert.Empty(t, lifecycletest.Requests[flink.Submit](f))
 }
 
+func TestAStandbyThatStartsDuringACheckIsNoLoss(t *testing.T) {
+	f := seatedGuest(t)
+	f.See(f.Status.Next, func(cluster *model.Cluster) { cluster.JobManagers.Running += ",standby/0" })
+	assert.Zero(t, f.Status.Handover.FailedRuns)
+	f.See(f.Status.Next, func(cluster *model.Cluster) { cluster.JobManagers.Running = "standby/0" })
+	assert.EqualValues(t, 1, f.Status.Handover.FailedRuns)
+}
+
+func TestAGuestPausesAfterLosingTheJobManagerOfItsCheck(t *testing.T) {
+	f := seatedGuest(t)
+	f.See(f.Status.Next, lifecycletest.Restarted)
+	f.Is(v1beta1.PhaseUpdating, v1beta1.ReasonJobLost, false)
+	require.Nil(t, f.Status.Next.Host, "it would otherwise be checked along with the guest that is to blame")
+	f.Pass(time.Minute)
+	assert.NotNil(t, f.Status.Next.Host)
+}
+
 func TestAGuestThatCannotMoveRecoversOnItsOldCluster(t *testing.T) {
 	f := seatedGuest(t)
 	lifecycletest.Answer[flink.Check](f, lifecycletest.Passed, nil)

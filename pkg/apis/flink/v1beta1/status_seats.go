@@ -20,7 +20,7 @@ type Host struct {
 	Cluster string `json:"cluster,omitempty"`
 	// The slots that the job needs.
 	Slots int32 `json:"slots,omitempty"`
-	// The JobManager that is checking the job's program: the UID and restart count of its pod.
+	// The JobManagers that are fetching or checking the job's program: the UID and restart count of each pod.
 	CheckedBy string `json:"checkedBy,omitempty"`
 	// The last move to a newer cluster, if it was given up.
 	FailedMove *FailedMove `json:"failedMove,omitempty"`
@@ -33,7 +33,7 @@ type FailedMove struct {
 	Cluster string `json:"cluster,omitempty"`
 	// Why it could not.
 	Message string `json:"message,omitempty"`
-	// When it tries again. It does not if it had been stopped for the move.
+	// When it tries again. It does not if it had been stopped for the move, or if the new JobManager was lost at each attempt.
 	RetryAt *metav1.Time `json:"retryAt,omitempty"`
 }
 
