@@ -9,10 +9,27 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/flinkoperator/flinkoperator/integ/harness"
 	"github.com/flinkoperator/flinkoperator/pkg/apis/flink/v1beta1"
+	"github.com/flinkoperator/flinkoperator/pkg/controller/kube"
 )
+
+func TestARequestToScaleThatArrivesLateIsRefused(t *testing.T) {
+	t.Parallel()
+	app := env.NewApp(t, harness.Flink2)
+	app.Kubectl("create", "deployment", "pods", "--image=none", "--replicas=0")
+	seen, err := env.Kube.AppsV1().Deployments(app.Namespace).Get(t.Context(), "pods", metav1.GetOptions{})
+	require.NoError(t, err)
+	clients, err := kube.NewClients(env.Config)
+	require.NoError(t, err)
+
+	require.NoError(t, clients.Scale(t.Context(), seen, 1))
+	app.Kubectl("scale", "deployment", "pods", "--replicas=0")
+	assert.True(t, apierrors.IsInvalid(clients.Scale(t.Context(), seen, 1)), "the same number of replicas is not the same state")
+}
 
 func TestInPlaceScaling(t *testing.T) {
 	t.Parallel()

@@ -135,7 +135,7 @@ func (k simKube) Claim(_ context.Context, claimed kube.Object, meta metav1.Objec
 
 func (k simKube) Scale(_ context.Context, deployment *appsv1.Deployment, replicas int32) error {
 	return change(k, "scale", deployment, func(live *appsv1.Deployment) {
-		if *live.Spec.Replicas == *deployment.Spec.Replicas {
+		if live.Generation == deployment.Generation {
 			live.Spec.Replicas = &replicas
 		}
 	})

@@ -45,7 +45,7 @@ type API interface {
 	TryCreate(ctx context.Context, object Object) error
 	// Claim adds labels and owners to this very object.
 	Claim(ctx context.Context, object Object, meta metav1.ObjectMeta) error
-	// Scale fails unless the Deployment's replicas are still the same.
+	// Scale fails if the Deployment's spec has changed. A request that arrives late could otherwise take TaskManagers from a later job.
 	Scale(ctx context.Context, deployment *appsv1.Deployment, replicas int32) error
 	// MarkPod sets or clears the deletion cost under which a ReplicaSet removes a pod before the others.
 	MarkPod(ctx context.Context, key cache.ObjectName, doomed bool) error
@@ -187,8 +187,7 @@ func (c *Clients) Claim(ctx context.Context, object Object, meta metav1.ObjectMe
 
 // Scale implements API.
 func (c *Clients) Scale(ctx context.Context, deployment *appsv1.Deployment, replicas int32) error {
-	const path = "/spec/replicas"
-	return c.set(ctx, deployment, fields{"op": "test", "path": path, "value": deployment.Spec.Replicas}, fields{"op": "add", "path": path, "value": replicas})
+	return c.set(ctx, deployment, fields{"op": "test", "path": "/metadata/generation", "value": deployment.Generation}, fields{"op": "add", "path": "/spec/replicas", "value": replicas})
 }
 
 // MarkPod implements API.

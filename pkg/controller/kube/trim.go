@@ -99,6 +99,7 @@ func trimDeployment(deployment *appsv1.Deployment) *appsv1.Deployment {
 	trimmed := &appsv1.Deployment{ObjectMeta: trimMeta(deployment), Spec: appsv1.DeploymentSpec{
 		Replicas: deployment.Spec.Replicas, Selector: &metav1.LabelSelector{MatchLabels: workload.SelectorOf(deployment)},
 	}}
+	trimmed.Generation = deployment.Generation
 	pods := &deployment.Spec.Template
 	if cluster := cmp.Or(pods.Annotations[workload.LabelCluster], ClusterOf(pods)); cluster != "" && cluster != ClusterOf(deployment) {
 		trimmed.Labels[workload.LabelCluster], trimmed.Labels[markHash] = cluster, ClusterOf(deployment)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -160,6 +161,9 @@ func Patch[T Object](s *Server, object T, edit func(T) bool) (T, error) {
 	}
 	after := copyOf(before).(T)
 	if edit(after) {
+		if deployment, is := Object(after).(*appsv1.Deployment); is && !reflect.DeepEqual(deployment.Spec, Object(before).(*appsv1.Deployment).Spec) {
+			deployment.Generation++
+		}
 		s.commit(before, after)
 	}
 	return after, nil
